@@ -1,0 +1,97 @@
+"""Opens a data folder: one owner at a time, and a damaged database set aside and salvaged."""
+
+import json
+import re
+import sqlite3
+from collections import defaultdict
+from contextlib import ExitStack, closing, suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from scorekeeper import moves
+from scorekeeper.errors import Refusal, StorageError
+from scorekeeper.saved import Saved
+from scorekeeper.store import PAGE_SIZE, Damaged, Store
+
+DATABASE = "games.sqlite"
+COMPANIONS = ("-wal", "-shm", "")  # the database itself moves last
+ENTRY = re.compile(rb'\{"game":"[0-9a-f]{32}","number":\d+,"version":\d+,"fact":')
+LOST_VERSIONS = 100_000  # the version jumps past any that the lost moves may have had
+
+
+def open_store(folder: Path, stack: ExitStack) -> tuple[Store, str | None]:
+    """The folder's store, held until `stack` closes, and a warning if it had to be recovered."""
+    path, warning = folder / DATABASE, None
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        _claim(folder, stack)
+        try:
+            if path.exists():
+                with closing(Store(path, read_only=True)) as probe:
+                    probe.check()
+        except Damaged:
+            warning = _recover(path)
+    except OSError as error:
+        raise StorageError(f"The data folder {folder} cannot be used: {error.strerror}.") from error
+    return stack.enter_context(closing(Store(path))), warning
+
+
+def _claim(folder: Path, stack: ExitStack) -> None:
+    """SQLite's own file lock is portable, and dies with the process."""
+    try:
+        lock = sqlite3.connect(folder / "lock", timeout=0, check_same_thread=False)
+        stack.enter_context(closing(lock))
+        lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise StorageError(f"Another Ten Thousand is already using {folder}.") from error
+        raise StorageError(f"The data folder {folder} cannot be used: {error}.") from error
+
+
+def _entries(files: list[Path]) -> list[dict[str, Any]]:
+    """Every log entry in the raw bytes. This needs no header, schema or index to be whole."""
+    entries = []
+    for data in (file.read_bytes() for file in files if file.exists()):
+        for match in ENTRY.finditer(data):
+            text = data[match.start() : match.start() + PAGE_SIZE].decode(errors="replace")
+            with suppress(ValueError):
+                entries.append(json.JSONDecoder().raw_decode(text)[0])
+    return sorted(entries, key=lambda entry: entry["version"])
+
+
+def _rebuild(facts: dict[int, Any]) -> Saved | None:
+    """A game up to its first missing or unreadable move."""
+    saved = None
+    with suppress(KeyError, TypeError, Refusal):
+        saved = Saved.from_json({**facts[0], "moves": []})
+        for number in count(1):
+            saved = saved.play(moves.from_json(facts[number]))
+    return saved
+
+
+def _recover(path: Path) -> str:
+    """Build the new database beside the old one first, so that a power cut here loses nothing."""
+    entries = _entries([path, Path(f"{path}-wal")])
+    facts: defaultdict[str, dict[int, Any]] = defaultdict(dict)
+    for entry in entries:
+        facts[entry["game"]][entry["number"]] = entry["fact"]
+    games = {saved.id: saved for each in facts.values() if (saved := _rebuild(each))}
+    current = next((entry["game"] for entry in reversed(entries) if entry["game"] in games), None)
+    version = (entries[-1]["version"] if entries else 0) + LOST_VERSIONS
+
+    fresh = path.with_name("recovering.sqlite")
+    for suffix in COMPANIONS:
+        Path(f"{fresh}{suffix}").unlink(missing_ok=True)
+    with closing(Store(fresh)) as store, store.change(current, version):
+        for saved in games.values():
+            store.put(saved)
+    aside = next(p for n in count(1) if not (p := path.with_name(f"damaged-{n}.sqlite")).exists())
+    for suffix in COMPANIONS:
+        with suppress(FileNotFoundError):
+            Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
+    fresh.rename(path)
+    return (
+        f"The saved games were damaged, and {len(games)} could be recovered; check the last moves. "
+        f"The damaged file is kept as {aside.name}."
+    )

@@ -1,0 +1,123 @@
+"""A game as its log of moves. Undo and corrections are new entries, and the state is a fold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from scorekeeper import words
+from scorekeeper.errors import Illegal
+from scorekeeper.game import apply, could_hand_over, find_keep, new_game
+from scorekeeper.moves import Bank, Correct, HandOver, Move, SetAside, Throw, Undo
+from scorekeeper.rules import Rules
+from scorekeeper.state import Game
+
+Numbered = tuple[tuple[int, Move], ...]
+
+
+def _standing(moves: tuple[Move, ...]) -> Numbered:
+    """The moves that were not undone. A move's id is its place in the log, from 1."""
+    stack: list[tuple[int, Move]] = []
+    for entry in enumerate(moves, 1):
+        if not isinstance(entry[1], Undo):
+            stack.append(entry)
+        elif stack:
+            stack.pop()
+        else:
+            raise Illegal("There is nothing to undo.")
+    return tuple(stack)
+
+
+def _fold(game: Game, standing: Numbered) -> Iterator[Game]:
+    """The game after each move that goes forward, with all corrections in place."""
+    corrections, handed_over, last_throw = {}, set(), None
+    for move_id, move in standing:
+        if isinstance(move, Throw):
+            last_throw = move_id
+        elif isinstance(move, Correct):
+            corrections[move.throw or last_throw] = move.dice
+        elif isinstance(move, HandOver):
+            handed_over.add(move.throw or last_throw)
+
+    def outdated(kept: tuple[int, ...]) -> bool:
+        """A keep named from misread faces gives way to the ruling on sizes."""
+        roll = game.open_roll
+        return roll is not None and roll.id in corrections and not find_keep(game, kept)
+
+    for move_id, move in standing:
+        if isinstance(move, Undo | Correct | HandOver):
+            continue
+        if isinstance(move, Throw):
+            kept = None if move.kept and outdated(move.kept) else move.kept
+            if move_id in handed_over:
+                game, kept = apply(game, Bank(), move_id), None
+            move = Throw(corrections.get(move_id, move.dice), kept)
+        if not (isinstance(move, SetAside) and outdated(move.dice)):
+            game = apply(game, move, move_id)
+        yield game
+
+
+@dataclass(frozen=True)
+class Record:
+    """One game: how it began, every move since, and where that leads."""
+
+    start: Game
+    moves: tuple[Move, ...]
+    game: Game
+
+    @classmethod
+    def begin(cls, names: object, rules: Rules | None = None) -> "Record":
+        game = new_game(names, rules or Rules())
+        return cls(game, (), game)
+
+    def replay(self, moves: tuple[Move, ...]) -> "Record":
+        """This game's beginning, followed by a stored log."""
+        game = self.start
+        for game in _fold(self.start, _standing(moves)):  # noqa: B007
+            pass
+        return replace(self, moves=moves, game=game)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(_standing(self.moves))
+
+    def play(self, move: Move) -> "Record":
+        moves = (*self.moves, move)
+        match move:
+            case Undo():
+                return self.replay(moves)
+            case Correct():
+                return self._correct(move)
+            case HandOver(throw):
+                last = self.game.last_roll
+                if not last or throw not in (None, last.id) or not could_hand_over(self.game):
+                    raise Illegal(
+                        "Only the last throw can be handed over, and only after hot dice."
+                    )
+                return self.replay(moves)
+            case _:
+                return replace(self, moves=moves, game=apply(self.game, move, len(moves)))
+
+    def _correct(self, move: Correct) -> "Record":
+        last = self.game.last_roll
+        wanted = last.id if move.throw is None and last else move.throw
+        turn = next((t for t in self.game.all_turns if any(r.id == wanted for r in t.rolls)), None)
+        if not turn:
+            raise Illegal("There is no such throw to correct.")
+        moves = (*self.moves, move)
+        try:
+            corrected = self.replay(moves)
+        except Illegal as problem:
+            reason = str(problem)
+        else:
+            if _throwers(corrected.game) == _throwers(self.game):
+                return corrected
+            reason = "Later throws would go to another player."
+        raise Illegal(
+            f"With {words.faces(move.dice)}, the game could not have gone as it did. {reason} "
+            "You can set that turn's score instead.",
+            turn=turn.id,
+        )
+
+
+def _throwers(game: Game) -> dict[int, int]:
+    """The turn that each throw belongs to."""
+    return {roll.id: turn.id for turn in game.all_turns for roll in turn.rolls}

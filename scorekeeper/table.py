@@ -1,0 +1,159 @@
+"""The one owner of the game. Every move is checked, saved and shown under one lock."""
+
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from scorekeeper import moves as move_json
+from scorekeeper import stats
+from scorekeeper.backup import Backup, news_in
+from scorekeeper.errors import Illegal, NotFound, StorageError
+from scorekeeper.folder import open_store
+from scorekeeper.moves import Move
+from scorekeeper.record import Record
+from scorekeeper.rules import Rules
+from scorekeeper.saved import Saved
+from scorekeeper.state import Game
+from scorekeeper.store import Store
+from scorekeeper.view import describe
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The table at one version. It never changes, so it is read without the lock."""
+
+    version: int
+    saved: Saved | None
+
+    @property
+    def game(self) -> Game | None:
+        return self.saved.game if self.saved else None
+
+    def require(self) -> Saved:
+        if not self.saved:
+            raise NotFound("No game has been started yet.")
+        return self.saved
+
+    @cached_property
+    def state(self) -> dict[str, Any]:
+        """STATE, as the routes give it."""
+        return {"version": self.version, **describe(self.require())}
+
+
+class Table:
+    """The games in `folder`, or in memory alone without one. Close it to free the folder."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.lock = threading.RLock()
+        self._listeners: list[Callable[[Snapshot], None]] = []
+        with ExitStack() as stack:
+            if folder is None:
+                self._store, self.warning = stack.enter_context(closing(Store())), None
+            else:
+                self._store, self.warning = open_store(Path(folder), stack)
+            current = self._store.current
+            saved = self._store.load(current) if current else None
+            self.snapshot = Snapshot(self._store.version, saved)
+            self._stack = stack.pop_all()
+
+    def close(self) -> None:
+        with self.lock:
+            self._stack.close()
+
+    def listen(self, listener: Callable[[Snapshot], None]) -> None:
+        """Call `listener` after each stored change. It runs under the lock, so it must be quick."""
+        self._listeners.append(listener)
+
+    def start(
+        self, names: object, rules: Rules | None = None, version: int | None = None
+    ) -> Snapshot:
+        started = datetime.now(UTC).isoformat(timespec="seconds")
+        saved = Saved(uuid.uuid4().hex, started, Record.begin(names, rules))
+        with self.lock:
+            self._check(version)
+            return self._save(saved)
+
+    def rematch(self, version: int | None = None) -> Snapshot:
+        with self.lock:
+            game = self.snapshot.require().game
+            return self.start([player.name for player in game.players], game.rules, version)
+
+    def play(self, *moves: Move, version: int | None = None) -> Snapshot:
+        """Make these moves, all or none. `version` is the one that their sender saw."""
+        checked = [move_json.from_json(move_json.to_json(move)) for move in moves]
+        with self.lock:
+            self._check(version)
+            if not (saved := self.snapshot.saved):
+                raise Illegal("Start a game first.")
+            for move in checked:
+                saved = saved.play(move)
+            return self._save(saved)
+
+    def resume(self, game_id: str) -> Snapshot:
+        with self.lock:
+            return self._save(self._store.load(game_id))
+
+    def delete(self, game_id: str) -> None:
+        with self.lock:
+            saved = self.snapshot.saved
+            saved = None if saved and saved.id == game_id else saved
+            with self._store.change(saved.id if saved else None):
+                self._store.remove(game_id)
+            self._show(saved)
+            with suppress(StorageError):  # the game is gone already; this only tidies up
+                self._store.forget_old_pages()
+
+    def restore(self, backup: Backup) -> int:
+        """Add what the backup has and the table lacks, and count the games that changed."""
+        with self.lock:
+            if not any(news_in(saved, self._store) for saved in backup.games()):
+                return 0
+            current, added = self._store.current or backup.current, 0
+            with self._store.change(current):
+                for saved in backup.games():
+                    if news := news_in(saved, self._store):
+                        self._store.put(news)
+                        added += 1
+            self._show(self._store.load(current) if current else None)
+            return added
+
+    def load(self, game_id: str) -> Saved:
+        with self.lock:
+            return self._store.load(game_id)
+
+    def games(self) -> Iterator[Saved]:
+        """Oldest first. Moves can be made between one game and the next."""
+        with self.lock:
+            ids = self._store.ids()
+        for game_id in ids:
+            with suppress(NotFound):
+                yield self.load(game_id)
+
+    def summaries(self, limit: int, before: int | None = None) -> list[dict[str, Any]]:
+        with self.lock:
+            return self._store.summaries(limit, before)
+
+    def totals(self) -> stats.Tally:
+        with self.lock:
+            return self._store.totals()
+
+    def _check(self, version: int | None) -> None:
+        if version not in (None, self.snapshot.version):
+            raise Illegal("The game has moved on since you looked; check the score and try again.")
+
+    def _save(self, saved: Saved) -> Snapshot:
+        with self._store.change(saved.id):
+            self._store.put(saved)
+        return self._show(saved)
+
+    def _show(self, saved: Saved | None) -> Snapshot:
+        snapshot = self.snapshot = Snapshot(self.snapshot.version + 1, saved)
+        for listener in self._listeners:
+            listener(snapshot)
+        return snapshot
