@@ -1,0 +1,40 @@
+"""The part of the camera's view in which dice count."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+SMALLEST = 0.1  # of the view's width and height
+
+
+@dataclass(frozen=True)
+class PlayArea:
+    """A rectangle, or the circle (an ellipse, if need be) inside it, in fractions of the view."""
+
+    shape: str = "rectangle"
+    left: float = 0
+    top: float = 0
+    right: float = 1
+    bottom: float = 1
+
+    def __post_init__(self) -> None:
+        if self.shape not in ("rectangle", "circle"):
+            raise ValueError('The play area\'s shape must be "rectangle" or "circle".')
+        for side in (self.left, self.top, self.right, self.bottom):
+            if type(side) not in (int, float) or not 0 <= side <= 1:
+                raise ValueError("Each side of the play area must be a number from 0 to 1.")
+        if min(self.right - self.left, self.bottom - self.top) < SMALLEST - 1e-9:
+            raise ValueError("The play area must span at least a tenth of the view each way.")
+
+    @classmethod
+    def from_json(cls, value: Any) -> "PlayArea":
+        if not isinstance(value, dict) or not value.keys() <= vars(cls()).keys():
+            raise ValueError("A play area has a shape, left, top, right and bottom.")
+        return cls(**value)
+
+    def depth(self, x: Any, y: Any) -> Any:
+        """How far inside a point lies: 0 on the edge, 0.5 at the centre, negative outside."""
+        across = np.abs((x - self.left) / (self.right - self.left) - 0.5)
+        down = np.abs((y - self.top) / (self.bottom - self.top) - 0.5)
+        return 0.5 - (np.hypot if self.shape == "circle" else np.maximum)(across, down)

@@ -1,0 +1,133 @@
+"""The cheap half of seeing: what changed between thumbnails, and whether it is a hand."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+import cv2
+import numpy as np
+
+from vision.area import PlayArea
+from vision.nets import shrink
+from vision.reading import Array, Die
+
+THUMBNAIL_PIXELS = 176 * 132
+# Levels out of 255. Compression noise in the test footage stays below 8 in a thumbnail.
+MOVED = 12
+FOREIGN = 20
+SHARP = 5.0  # levels a pixel along an outline; soft shadows and lamps stay below it
+SHAKE = 0.35  # thumbnail pixels that the camera may tremble
+FRINGE = 0.18  # of the play area's width or height: a hand no deeper than this is at the edge
+
+
+def difference(a: Array, b: Array) -> Array:
+    """By the channel that differs most, since red dice on green felt are alike in grey."""
+    blue, green, red = cv2.split(cv2.absdiff(a, b))
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def relit(picture: Array, like: Array) -> Array:
+    """The picture at the other's exposure and white balance."""
+    ratios = (like[::8, ::8] + np.float32(4)) / (picture[::8, ::8] + np.float32(4))
+    ratios = np.sort(ratios.reshape(-1, 3), axis=0)
+    return cv2.transform(picture, np.diag(ratios[len(ratios) // 2]))
+
+
+def over(levels: Array, threshold: float) -> Array:
+    return cv2.threshold(levels, threshold, 1, cv2.THRESH_BINARY)[1]
+
+
+def morph(mask: Array, operation: int, width: int = 3) -> Array:
+    return cv2.morphologyEx(mask, operation, np.ones((width, width), np.uint8))
+
+
+def _edges(picture: Array) -> Array:
+    """Levels a pixel, doubled."""
+    spread = morph(picture, cv2.MORPH_GRADIENT)
+    return spread if spread.ndim == 2 else difference(spread, np.zeros_like(spread))
+
+
+def solid(change: Array, scene: Array, threshold: float) -> Array:
+    """Where something solid moved: not a soft shadow, nor an edge that the camera's shake moved."""
+    beyond_shake = cv2.addWeighted(change, 1, _edges(scene), -SHAKE / 2, 0)
+    return over(beyond_shake, threshold) & over(_edges(change), 2 * SHARP)
+
+
+def blobs(mask: Array, smallest: float) -> Iterator[tuple[Array, bool]]:
+    """Each connected part of at least this area, and whether it touches the picture's edge."""
+    height, width = mask.shape
+    for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, wide, tall = cv2.boundingRect(outline)
+        if wide * tall >= smallest:
+            part = cv2.drawContours(np.zeros_like(mask), [outline], 0, (1,), -1) & mask
+            if cv2.countNonZero(part) >= smallest:
+                yield part, x <= 1 or y <= 1 or x + wide >= width - 1 or y + tall >= height - 1
+
+
+def reaching_in(mask: Array, smallest: float = 1) -> Array:
+    """The parts of a mask that come in from the picture's edge, as an arm must."""
+    result = np.zeros_like(mask)
+    for part, at_edge in blobs(morph(mask, cv2.MORPH_CLOSE), smallest):
+        if at_edge:
+            result |= part
+    return result
+
+
+class View:
+    """The thumbnail's geometry for one frame size and play area."""
+
+    def __init__(self, frame: Array, area: PlayArea) -> None:
+        self.frame_shape = frame.shape
+        self.area = area
+        self.scale = min(1.0, math.sqrt(THUMBNAIL_PIXELS / frame.shape[0] / frame.shape[1]))
+        self.height, self.width = (max(8, round(side * self.scale)) for side in frame.shape[:2])
+        y, x = np.mgrid[: self.height, : self.width] + 0.5
+        depth = area.depth(x / self.width, y / self.height)
+        self.inside = (depth > 0).astype(np.uint8)
+        self.deep = (depth > FRINGE).astype(np.uint8)
+
+    def thumbnail(self, frame: Array) -> Array:
+        return cv2.GaussianBlur(shrink(frame, self.width, self.height), (3, 3), 0)
+
+    def holds(self, die: Die) -> bool:
+        return bool(self.area.depth(die.x / self.frame_shape[1], die.y / self.frame_shape[0]) > 0)
+
+    def discs(self, dice: Iterable[Die], radius: float) -> Array:
+        """A mask of circles around dice. The radius is in die widths."""
+        mask = np.zeros((self.height, self.width), np.uint8)
+        for die in dice:
+            centre = (int(die.x * self.scale), int(die.y * self.scale))
+            cv2.circle(mask, centre, max(1, round(die.size * self.scale * radius)), (1,), -1)
+        return mask
+
+    def newcomers(
+        self, now: Array, before: Array, dice: list[Die], width: float
+    ) -> tuple[Array, list[Die]]:
+        """What has come into view besides these dice, which are `width` thumbnail pixels wide.
+
+        Gives a mask of whatever reaches in from the edge, and loose things of a die's size.
+        """
+        before = relit(before, now)
+        change = difference(now, before)
+        foreign = morph(over(change, FOREIGN), cv2.MORPH_OPEN)
+        explained = self.discs(dice, 0.85)
+        rim = morph(explained, cv2.MORPH_DILATE)
+        hands, loose = np.zeros_like(foreign), []
+        for part, at_edge in blobs(morph(foreign, cv2.MORPH_CLOSE) & (1 - explained), width**2 / 2):
+            area = cv2.countNonZero(part)
+            is_hand = at_edge and area > 1.5 * width**2
+            if not is_hand and (area > 3 * width**2 or (part & rim).any()):
+                continue
+            outline = morph(part, cv2.MORPH_GRADIENT) > rim
+            # What has gone leaves a difference too, but then the outline is in the older picture.
+            if (
+                not outline.any()
+                or np.quantile(_edges(change)[outline], 0.75) < 2 * SHARP
+                or _edges(now)[outline].mean() < 1.2 * _edges(before)[outline].mean()
+            ):
+                continue
+            if is_hand:
+                hands |= part
+            else:
+                y, x = (np.argwhere(part).mean(0) + 0.5) / self.scale
+                loose.append(Die(1, float(x), float(y), width / self.scale, 0, "unclear"))
+        return hands, loose

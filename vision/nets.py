@@ -1,0 +1,96 @@
+"""Runs the two nets: the finder proposes top faces, and the judge reads a crop of each."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.reading import Array
+
+MODELS = Path(__file__).parent / "models"
+STRIDE = 4  # pixels for each cell of the finder's map
+CROP = 40  # pixels across the judge's crop
+CROP_SPAN = 1.75  # die widths across the judge's crop: the face, its sides and some table
+FAINT = 0.12  # the least finder score worth the judge's time
+
+
+def shrink(image: Array, width: int, height: int) -> Array:
+    """Resize at a cost that depends on the result's size alone, with four samples a pixel."""
+    double = cv2.resize(image, (width * 2, height * 2), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def cut(image: Array, x: float, y: float, size: float, turn: Array | None = None) -> Array:
+    """The judge's crop around a die. `turn` is a 2x2 matrix that rotates or mirrors it."""
+    matrix = (np.eye(2) if turn is None else turn) * (size * CROP_SPAN / CROP / 2)
+    origin = np.array([x, y]) - 0.5 - matrix.sum(1) * (CROP - 0.5)
+    double = cv2.warpAffine(
+        image,
+        np.column_stack([matrix, origin]),
+        (CROP * 2, CROP * 2),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+    )
+    return cv2.resize(double, (CROP, CROP), interpolation=cv2.INTER_AREA)
+
+
+def finder_input(pictures: Array) -> Array:
+    return np.asarray(pictures.transpose(0, 3, 1, 2), np.float32, order="C") / 64 - 2
+
+
+def judge_input(crops: Array) -> Array:
+    """Each crop with its own brightness and contrast taken out."""
+    batch = np.asarray(crops.transpose(0, 3, 1, 2), np.float32, order="C")
+    batch -= batch.mean((1, 2, 3), keepdims=True)
+    batch /= np.sqrt((batch * batch).mean((1, 2, 3), keepdims=True)) + 4
+    return batch
+
+
+def _sigmoid(logits: Array) -> Array:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """The judge's view of several places, one row each."""
+
+    chances: Array  # of no die, then of faces 1 to 6
+    covered: Array  # the chance that something hides part of the face
+    places: Array  # x, y and size, corrected
+    tilts: Array  # how far the face leans from the camera, as x and y in radians
+
+
+class Nets:
+    """Both nets, loaded. One thread may use an instance at a time."""
+
+    def __init__(self, folder: Path = MODELS) -> None:
+        self._finder, self._judge = (
+            cv2.dnn.readNetFromONNX(np.fromfile(folder / name, np.uint8))
+            for name in ("finder.onnx", "judge.onnx")
+        )
+
+    def find(self, picture: Array) -> Array:
+        """Rows of x, y, size and score. The picture's sides are multiples of 16."""
+        self._finder.setInput(finder_input(picture[None]))
+        logits, right, down, log_size = self._finder.forward()[0]
+        heat = _sigmoid(logits)
+        peaks = (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8))) & (heat > FAINT)
+        rows, columns = np.nonzero(peaks)
+        x, y = (columns + 0.5 + right[peaks]) * STRIDE, (rows + 0.5 + down[peaks]) * STRIDE
+        return np.column_stack([x, y, np.exp(log_size[peaks]) * 16, heat[peaks]])
+
+    def judge(self, image: Array, places: Array, mirror: bool = False) -> Verdicts:
+        """Read the crop at each x, y and size. There must be at least one."""
+        flip = np.array([-1.0 if mirror else 1.0, 1.0])
+        crops = np.stack([cut(image, x, y, size, np.diag(flip)) for x, y, size in places[:, :3]])
+        self._judge.setInput(judge_input(crops))
+        out = self._judge.forward().reshape(len(crops), -1)
+        odds = np.exp(out[:, :7] - out[:, :7].max(1, keepdims=True))
+        sizes = places[:, 2:3]
+        centres = places[:, :2] + out[:, 8:10] * flip * sizes
+        return Verdicts(
+            chances=odds / odds.sum(1, keepdims=True),
+            covered=_sigmoid(out[:, 7]),
+            places=np.hstack([centres, sizes * np.exp(out[:, 10:11].clip(-0.5, 0.5))]),
+            tilts=out[:, 11:13] * flip,
+        )

@@ -1,0 +1,142 @@
+"""Reads the dice in one picture: propose places, judge each, then weigh the doubts."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from vision.nets import MODELS, Nets, Verdicts, shrink
+from vision.reading import Array, Die, Doubt, Reading
+
+SEARCH_PIXELS = 416 * 320  # the picture is scaled to this area for the finder
+FINDER_RANGE = (9, 64)  # die widths, in its own pixels, that the finder is good at
+MAX_PLACES = 60  # bounds the time spent on a picture full of look-alikes
+ONE_PLACE = 0.55  # die widths; two top faces cannot be closer than this
+
+# Chances, tuned on the benchmark's photos apart from the sources held aside (docs/reader.md).
+DECIDED = 0.97  # a first look this clear needs no second
+IS_DIE, SUSPECT = 0.5, 0.25
+SURE = 0.8
+COVERED = 0.7
+SIZE_SPREAD = 1.6  # dice of one throw are within this factor of their median width
+
+CUT_OFF = 0.4  # die widths from a face's centre to the picture's edge
+COCKED = math.radians(27)  # a face leaning this far from the camera...
+UNLIKE = math.radians(24)  # ...and this far from every other die is not lying flat
+COCKED_ALONE = math.radians(33)  # with no other die to show which way the table leans
+
+
+def _apart(places: Array, nested: bool = False) -> list[int]:
+    """Indexes of the places that no earlier one overlaps. `nested` spares those of another size."""
+    gaps = np.hypot(*(places[:, None, :2] - places[None, :, :2]).transpose(2, 0, 1))
+    smaller = np.minimum(places[:, None, 2], places[None, :, 2])
+    larger = np.maximum(places[:, None, 2], places[None, :, 2])
+    close = (gaps < ONE_PLACE * larger) & ~(nested & (larger > smaller * SIZE_SPREAD))
+    chosen: list[int] = []
+    for index in range(len(places)):
+        if not close[index, chosen].any():
+            chosen.append(index)
+    return chosen
+
+
+def _is_cocked(tilt: Array, others: Array) -> bool:
+    if not len(others):
+        return bool(np.hypot(*tilt) > COCKED_ALONE)
+    return bool(np.hypot(*tilt) > COCKED and np.hypot(*(others - tilt).T).min() > UNLIKE)
+
+
+class Reader:
+    """Finds and reads dice with no calibration. One thread may use an instance at a time."""
+
+    def __init__(self, models: Path = MODELS) -> None:
+        self._nets = Nets(models)
+
+    def read(self, image: Array) -> Reading:
+        """Read an 8-bit BGR picture of any size."""
+        if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8 or not image.size:
+            raise ValueError("The reader needs a picture of 8-bit blue, green and red pixels.")
+        return self._weigh(image, self._propose(image))
+
+    def read_again(self, image: Array, dice: list[Die]) -> list[Die | None]:
+        """Another look at known dice, at a fraction of the cost. None where a die has gone."""
+        verdicts = self._nets.judge(image, np.array([[die.x, die.y, die.size] for die in dice]))
+        return [
+            Die(int(chances[1:].argmax()) + 1, *map(float, place), float(chances[1:].max()))
+            if chances[0] < 1 - SUSPECT
+            else None
+            for chances, place in zip(verdicts.chances, verdicts.places, strict=True)
+        ]
+
+    def _search(self, image: Array, pixels: float) -> tuple[Array, Array, float]:
+        """Places in the image's own pixels, the scaled picture, and the scale."""
+        sides = np.array(image.shape[1::-1])
+        scale = min(1.0, math.sqrt(pixels / sides.prod()))
+        width, height = (np.round(sides * scale / 16).clip(1, 128).astype(int) * 16).tolist()
+        small = shrink(image, width, height)
+        return self._nets.find(small) * [*(sides / [width, height]), 1 / scale, 1], small, scale
+
+    def _propose(self, image: Array) -> Array:
+        found, small, scale = self._search(image, SEARCH_PIXELS)
+        smallest, largest = (width / scale for width in FINDER_RANGE)
+        strong = found[found[:, 3] > 0.25]
+        if len(strong) and np.median(strong[:, 2]) < smallest:
+            found = self._search(image, SEARCH_PIXELS * 3)[0]
+        large = self._search(small, small.shape[0] * small.shape[1] / 14)[0]
+        large *= [image.shape[1] / small.shape[1], image.shape[0] / small.shape[0], 1 / scale, 1]
+        places = np.vstack([found, large[large[:, 2] > largest * 0.7]])
+        places = places[np.argsort(-places[:, 3])][:MAX_PLACES]
+        return places[_apart(places, nested=True)]
+
+    def _judge(self, image: Array, places: Array) -> Verdicts:
+        """One look at each place; two more, better centred, where the first left any doubt."""
+        first = self._nets.judge(image, places)
+        shift = np.abs(first.places - places[:, :3]).max(1) / places[:, 2]
+        is_die = first.chances[:, 0] < DECIDED
+        again = (first.chances.max(1) < DECIDED) | is_die & ((shift > 0.2) | (first.covered > 0.3))
+        if again.any():
+            second = self._nets.judge(image, first.places[again], mirror=True)
+            third = self._nets.judge(image, second.places)
+            for name, values in vars(first).items():
+                values[again] = (getattr(second, name) + getattr(third, name)) / 2
+        return first
+
+    def _weigh(self, image: Array, places: Array) -> Reading:
+        if not len(places):
+            return Reading()
+        verdicts = self._judge(image, places)
+        presence = _presence(verdicts, places[:, 3])
+        order = np.argsort(-presence)[: (presence > SUSPECT).sum()]
+        order = order[_apart(verdicts.places[order])]
+        real = order[presence[order] > IS_DIE]
+        dice, suspects = [], []
+        for index in order:
+            x, y, size = map(float, verdicts.places[index])
+            faces = verdicts.chances[index, 1:]
+            confidence = float(presence[index] * faces.max() / faces.sum())
+            doubt: Doubt | None = None
+            if min(x, y, image.shape[1] - x, image.shape[0] - y) < CUT_OFF * size:
+                doubt = "cut off"
+            elif verdicts.covered[index] > COVERED:
+                doubt = "covered"
+            elif _is_cocked(verdicts.tilts[index], verdicts.tilts[real[real != index]]):
+                doubt = "cocked"
+            elif confidence < SURE:
+                doubt = "unclear"
+            die = Die(int(faces.argmax()) + 1, x, y, size, confidence, doubt)
+            (dice if index in real else suspects).append(die)
+        return Reading(tuple(sorted(dice, key=lambda die: (die.face, die.x))), tuple(suspects))
+
+
+def _presence(verdicts: Verdicts, scores: Array) -> Array:
+    """The chance that each place is a die, from both nets and from the size of the others."""
+    nothing = verdicts.chances[:, 0].clip(1e-4, 1 - 1e-4)
+    odds = (1 - nothing) / nothing * (scores / 0.4) ** 2
+    # The usual size is the one with the most evidence behind it. A round tray that holds two
+    # dice looks like a huge 2, and a large pip like a small 1; the real dice outweigh both.
+    sizes = np.log(verdicts.places[:, 2])
+    unlike = np.abs(sizes[:, None] - sizes) / math.log(SIZE_SPREAD)
+    support = np.exp(-(unlike**2)) @ np.log(odds).clip(0) ** 2
+    if support.max() > 0:
+        odds = odds * np.exp(-3 * unlike[support.argmax()] ** 3)
+    presence: Array = odds / (1 + odds)
+    return presence

@@ -1,0 +1,1 @@
+"""Draws dice, hands and tables, for the simulated table and for training."""

@@ -1,0 +1,54 @@
+"""Draws a hand and forearm, seen from above."""
+
+import cv2
+import numpy as np
+
+from vision.render.paint import BLACK, Array, Rng, blur, colour, noise, paste
+
+# Each finger's knuckle (along the hand, across it), length and splay. Lengths are in palm widths.
+FINGERS = (
+    (0.4, -0.36, 0.8, -1),
+    (0.48, -0.12, 0.9, -0.3),
+    (0.45, 0.13, 0.85, 0.4),
+    (0.36, 0.37, 0.65, 1.2),
+    (-0.2, -0.42, 0.75, -3),
+)
+
+
+def any_skin(rng: Rng) -> Array:
+    return colour(rng.uniform(0.02, 0.08), rng.uniform(0.25, 0.6), rng.uniform(0.3, 0.95))
+
+
+def draw_hand(
+    canvas: Array, centre: Array, heading: float, palm: float, skin: Array, spread: float, rng: Rng
+) -> Array:
+    """Draw a hand whose palm is `palm` pixels wide, and return its mask.
+
+    The fingers point along `heading`. `spread` runs from 0, a fist, to 1, wide open.
+    """
+    height, width = canvas.shape[:2]
+    shrink = max(1.0, palm / 48)  # hands are smooth, so they are shaded small and enlarged
+    shape = (int(height / shrink), int(width / shrink))
+    turn = np.array([[np.cos(heading), np.sin(heading)], [-np.sin(heading), np.cos(heading)]])
+    mask = np.zeros(shape, np.uint8)
+
+    def limb(start: tuple[float, float], end: tuple[float, float], thick: float) -> None:
+        a, b = ((np.array([start, end]) @ turn * palm + centre) / shrink).astype(int).tolist()
+        cv2.line(mask, a, b, (255,), max(1, int(thick * palm / shrink)), cv2.LINE_AA)
+
+    limb((-0.4, 0), (-2 * (height + width) / palm, 0), 0.72)
+    limb((-0.2, 0), (0.12, 0), 1.0)
+    for along, across, length, splay in FINGERS:
+        angle, reach = splay * 0.25 * spread, length * (0.4 + 0.6 * spread)
+        tip = (along + reach * np.cos(angle), across + reach * np.sin(angle))
+        limb((along, across), tip, 0.22)
+
+    depth = np.minimum(cv2.distanceTransform(mask, cv2.DIST_L2, 3) * shrink / palm * 7, 1)
+    shade = 0.55 + 0.45 * np.sqrt(depth) + 0.04 * noise(rng, *shape, 5)
+    alpha = mask.astype(np.float32) / 255
+    dusk = cv2.resize(blur(alpha, palm / shrink / 7) * 0.3, (width, height))
+    paste(canvas, BLACK, dusk, int(palm / 8), int(palm / 8))
+    alpha = cv2.resize(alpha, (width, height))
+    paint = (shade[..., None] * skin).clip(0, 1).astype(np.float32)
+    paste(canvas, cv2.resize(paint, (width, height)), alpha)
+    return alpha

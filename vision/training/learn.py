@@ -1,0 +1,158 @@
+"""The two nets in PyTorch, their losses, and the loop that trains one of them."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision.nets import CROP, finder_input, judge_input
+from vision.reading import Array
+from vision.training import samples
+from vision.training.scenes import Scene
+
+PHOTO_SHARE = 0.2  # of the examples, once there are photos
+
+
+def _layers(*widths: int, halve: bool = True) -> nn.Sequential:
+    layers: list[nn.Module] = []
+    for index, (inputs, outputs) in enumerate(zip(widths, widths[1:], strict=False)):
+        stride = 2 if halve and index == 0 else 1
+        layers += [
+            nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False),
+            nn.BatchNorm2d(outputs),
+            nn.ReLU(inplace=True),
+        ]
+    return nn.Sequential(*layers)
+
+
+class Finder(nn.Module):
+    """A small U-Net. For each cell: is a top face centred here, exactly where, and how wide?"""
+
+    example = (1, 3, samples.WINDOW, samples.WINDOW)
+    batch = 24
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_layers(3, 16), _layers(16, 16, 16))
+        self.middle = _layers(16, 32, 32)
+        self.coarse = nn.Sequential(_layers(32, 64, 64, 64), nn.Conv2d(64, 32, 1))
+        self.rise = nn.Sequential(_layers(32, 32, halve=False), nn.Conv2d(32, 16, 1))
+        last = nn.Conv2d(16, 4, 1)
+        nn.init.constant_(last.bias[:1], -4)  # type: ignore[index]
+        self.head = nn.Sequential(_layers(16, 16, halve=False), last)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        fine = self.fine(pictures)
+        middle = self.middle(fine)
+        middle = middle + functional.interpolate(self.coarse(middle), scale_factor=2.0)
+        maps: Tensor = self.head(fine + functional.interpolate(self.rise(middle), scale_factor=2.0))
+        return maps
+
+    @staticmethod
+    def loss(out: Tensor, maps: Tensor) -> Tensor:
+        logits, heat = out[:, 0], maps[:, 0]
+        chance, centre = logits.sigmoid(), heat == 1
+        focal = torch.where(
+            centre,
+            -((1 - chance) ** 2) * functional.logsigmoid(logits),
+            -(chance**2) * (1 - heat) ** 4 * functional.logsigmoid(-logits) * maps[:, 5],
+        )
+        error = (out[:, 1:] - maps[:, 1:4]).abs()
+        place = (error[:, 0] + error[:, 1]) * 0.5 / maps[:, 3].exp() + 2 * error[:, 2]
+        return (focal.sum() + (place * maps[:, 4]).sum()) / centre.sum().clamp(min=1)
+
+
+class Judge(nn.Module):
+    """For a crop: no die or which face, is it covered, a better centre and size, and its tilt."""
+
+    example = (1, 3, CROP, CROP)
+    batch = 96
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _layers(3, 16, halve=False),
+            _layers(16, 32, 32),
+            _layers(32, 64, 64),
+            _layers(64, 64, 64),
+            nn.Conv2d(64, 96, 5),
+            nn.BatchNorm2d(96),
+            nn.ReLU(),
+            nn.Conv2d(96, 13, 1),
+        )
+
+    def forward(self, crops: Tensor) -> Tensor:
+        out: Tensor = self.body(crops)
+        return out
+
+    @staticmethod
+    def loss(out: Tensor, truth: Tensor) -> Tensor:
+        out, known = out.flatten(1), ~truth[:, 1:].isnan()
+        rest = truth[:, 1:].nan_to_num()
+        face = functional.cross_entropy(out[:, :7], truth[:, 0].long(), label_smoothing=0.004)
+        cover = functional.binary_cross_entropy_with_logits(
+            out[:, 7], rest[:, 0], known[:, 0] * 1.0
+        )
+        shape = functional.smooth_l1_loss(out[:, 8:], rest[:, 1:], reduction="none", beta=0.04)
+        return face + cover + 1.2 * (shape * known[:, 1:]).sum(1).mean()
+
+
+def _batches(
+    name: str, size: int, drawn: list[Scene], photos: list[Scene], seed: int
+) -> Iterator[tuple[Tensor, Tensor]]:
+    rng = np.random.default_rng(seed)
+    cut: Callable[..., tuple[Array, Array] | None]
+    cut, prepare = (
+        (samples.for_finder, finder_input) if name == "finder" else (samples.for_judge, judge_input)
+    )
+    while True:
+        examples: list[tuple[Array, Array]] = []
+        while len(examples) < size:
+            scenes = photos if photos and rng.random() < PHOTO_SHARE else drawn
+            if example := cut(scenes[rng.integers(len(scenes))], rng):
+                examples.append(example)
+        pictures, truths = (np.stack(part) for part in zip(*examples, strict=True))
+        inputs = torch.from_numpy(prepare(pictures)).contiguous(memory_format=torch.channels_last)
+        yield inputs, torch.from_numpy(truths)
+
+
+def train(name: str, steps: int, drawn: list[Scene], photos: list[Scene], folder: Path) -> None:
+    """Train one net on one core, going on from its weights in `folder`, and export it there."""
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    net = Finder() if name == "finder" else Judge()
+    weights = folder / f"{name}.pt"
+    if weights.exists():
+        net.load_state_dict(torch.load(weights))
+    net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.04, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, steps, pct_start=0.08)
+    halve_precision = bool(torch.cpu._is_avx512_bf16_supported())  # elsewhere it is far slower
+    losses = []
+    batches = _batches(name, net.batch, drawn, photos, seed=steps)
+    for step, (inputs, truths) in zip(range(1, steps + 1), batches, strict=False):
+        with torch.autocast("cpu", torch.bfloat16, enabled=halve_precision):
+            out = net(inputs)
+        loss = net.loss(out.float(), truths)
+        optimiser.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        optimiser.step()
+        schedule.step()
+        losses.append(loss.item())
+        if step % 1000 == 0:
+            print(f"{name}: step {step} of {steps}, loss {np.mean(losses[-1000:]):.3f}", flush=True)
+    torch.save(net.state_dict(), weights)
+    with warnings.catch_warnings(action="ignore"):  # the older exporter writes what OpenCV 4 reads
+        torch.onnx.export(
+            net.eval(),
+            (torch.zeros(net.example),),
+            folder / f"{name}.onnx",
+            dynamo=False,
+            opset_version=11,
+            input_names=["input"],
+            dynamic_axes={"input": {2: "height", 3: "width"} if name == "finder" else {0: "crops"}},
+        )

@@ -1,0 +1,110 @@
+"""Cuts training examples from scenes, a different way each time."""
+
+import cv2
+import numpy as np
+
+from vision.nets import STRIDE, cut
+from vision.reading import Array
+from vision.render.paint import Rng, log_uniform
+from vision.training.scenes import COVERED, FACE, SIZE, TILT_X, TILT_Y, Scene
+
+WINDOW = 128  # pixels across one example for the finder
+CELLS = np.arange(WINDOW // STRIDE, dtype=np.float32) + 0.5
+NOT_A_DIE = 0
+
+
+def _recolour(picture: Array, rng: Rng) -> Array:
+    """Another lamp and another camera: tint, saturation, exposure and sometimes hue."""
+    saturation = 0 if rng.random() < 0.08 else rng.uniform(0.5, 1.2)
+    mix = saturation * np.eye(3) + (1 - saturation) / 3
+    if rng.random() < 0.15:
+        mix = mix[rng.permutation(3)]
+    gain = log_uniform(rng, 0.25, 1.6) if rng.random() < 0.4 else rng.uniform(0.8, 1.2)
+    mix = mix * gain * np.exp(rng.normal(0, 0.09, (3, 1)))
+    return cv2.transform(picture, np.column_stack([mix, np.full(3, rng.normal(2, 9) * gain)]))
+
+
+def _distortion(scene: Scene, angle: float, rng: Rng) -> tuple[Array, Array]:
+    """A turn or mirror, and the same with the stretch of non-square pixels."""
+    angle = 0 if scene.upright else angle
+    turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    turn = turn * [rng.choice([-1, 1]), 1]
+    stretch = np.exp(rng.normal(0, 0.14 if rng.random() < 0.25 else 0.02))
+    return turn, turn * [stretch, 1 / stretch]
+
+
+def for_finder(scene: Scene, rng: Rng) -> tuple[Array, Array]:
+    """A window, and its maps: heat, x and y offsets, log size, and two loss weights."""
+    height, width = scene.image.shape[:2]
+    usual = float(scene.dice[:, SIZE].mean()) if len(scene.dice) else 30
+    scale = log_uniform(rng, max(0.42, 6.5 / usual), max(0.6, min(1.15, 70 / usual)))
+    matrix = _distortion(scene, rng.integers(4) * np.pi / 2, rng)[1] * scale
+    slack = np.maximum(np.array([width, height]) - WINDOW / scale, 0) / 2
+    centre = np.array([width, height]) / 2 + rng.uniform(-1, 1, 2) * slack
+    shift = WINDOW / 2 - matrix @ centre
+    warp = np.column_stack([2 * matrix, 2 * shift + matrix.sum(1) - 0.5])
+    double = cv2.warpAffine(scene.image, warp, (WINDOW * 2,) * 2, borderValue=(128,) * 3)
+    picture = cv2.resize(double, (WINDOW,) * 2, interpolation=cv2.INTER_AREA)
+
+    maps = np.zeros((6, len(CELLS), len(CELLS)), np.float32)
+    heat, right, down, log_size, place_weight, heat_weight = maps
+    heat_weight[:] = 1
+    for row in scene.dice:
+        at, size = (matrix @ row[:2] + shift) / STRIDE, row[SIZE] * scale / STRIDE
+        inside = at.clip(0, len(CELLS) - 0.01)
+        beyond = np.abs(at - inside).max() / size
+        if beyond > 0.6:
+            continue
+        column, line = inside.astype(int)
+        squared = (CELLS - column - 0.5) ** 2 + ((CELLS - line - 0.5) ** 2)[:, None]
+        if np.isnan(row[FACE]) or beyond > 0.15 or row[COVERED] > 0.65:
+            heat_weight[squared < max(2, size**2 / 2)] = 0
+            continue
+        bump = np.exp(-squared / (2 * max(0.55, size / 6) ** 2))
+        own = (bump > heat) & (bump > 0.15)
+        right[own] = np.broadcast_to(at[0] - CELLS, own.shape)[own]
+        down[own] = np.broadcast_to((at[1] - CELLS)[:, None], own.shape)[own]
+        log_size[own] = np.log(size * STRIDE / 16)
+        place_weight[own] = bump[own] / bump[own].sum()
+        np.maximum(heat, bump, out=heat)
+    return _recolour(picture, rng), maps
+
+
+def is_clear_of_dice(scene: Scene, x: float, y: float, size: float) -> bool:
+    sizes = scene.dice[:, SIZE]
+    near = np.hypot(scene.dice[:, 0] - x, scene.dice[:, 1] - y) < 0.42 * np.maximum(sizes, size)
+    alike = (size > sizes * 0.5) & (size < sizes * 2.3)
+    return not (near & (alike | np.isnan(scene.dice[:, FACE]))).any()
+
+
+def _decoy(scene: Scene, rng: Rng) -> Array:
+    kind = rng.random()
+    if kind < 0.7 and len(scene.decoys):
+        place: Array = scene.decoys[rng.integers(len(scene.decoys))]
+        return place + rng.normal(0, 0.08, 3) * place[2]
+    if kind < 0.88 and len(scene.dice):  # between dice, or far too small or large
+        place = scene.dice[rng.integers(len(scene.dice)), :3]
+        scale = rng.choice([0.3, 0.42, 0.8, 1, 1.2, 1.5, 3])
+        return np.array([*(place[:2] + rng.normal(0, 0.6 * scale, 2) * place[2]), place[2] * scale])
+    return np.array([*rng.uniform(0, scene.image.shape[1::-1]), log_uniform(rng, 15, 70)])
+
+
+def for_judge(scene: Scene, rng: Rng) -> tuple[Array, Array] | None:
+    """A crop, and its face, cover, x and y offsets, log size and tilt; or None for no luck."""
+    turn, matrix = _distortion(scene, rng.uniform(0, 2 * np.pi), rng)
+    if rng.random() < 0.36 or not len(scene.dice):
+        x, y, size = _decoy(scene, rng)
+        if not is_clear_of_dice(scene, x, y, size):
+            return None
+        truth = [NOT_A_DIE, *[np.nan] * 6]
+    else:
+        row = scene.dice[rng.integers(len(scene.dice))]
+        margin = min(*row[:2], *(scene.image.shape[1::-1] - row[:2])) / row[SIZE]
+        if np.isnan(row[FACE]) or margin < -0.1:
+            return None
+        offset, growth = rng.normal(0, 0.085, 2).clip(-0.22, 0.22), rng.normal(0, 0.14)
+        size = row[SIZE] * np.exp(growth)
+        x, y = row[:2] - matrix @ offset * size
+        covered = 1 if row[COVERED] > 0.25 else 0 if row[COVERED] < 0.08 else np.nan
+        truth = [row[FACE], covered, *offset, -growth, *(turn.T @ row[[TILT_X, TILT_Y]])]
+    return _recolour(cut(scene.image, x, y, size, matrix), rng), np.array(truth, np.float32)

@@ -1,0 +1,160 @@
+"""Renders labelled scenes: dice, clutter and hands on some table, through some camera."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from vision.render import die
+from vision.render.hand import any_skin, draw_hand
+from vision.render.paint import (
+    WHITE,
+    Array,
+    Rng,
+    any_colour,
+    blur,
+    log_uniform,
+    noise,
+    paste,
+    to_bytes,
+)
+from vision.render.surface import any_surface
+from vision.training.clutter import drop_thing, furnish
+
+SIDE = 224
+# The columns of `Scene.dice`. A value that nobody knows is NaN.
+X, Y, SIZE, FACE, TILT_X, TILT_Y, COVERED = range(7)
+
+
+@dataclass
+class Scene:
+    image: Array
+    dice: Array  # one row for each die
+    decoys: Array  # x, y and size of places that are easily taken for a top face
+    upright: bool = False  # True when the picture may be mirrored but not turned
+
+
+def _scatter(rng: Rng, size: float, squash: float) -> list[tuple[Array, float]]:
+    """Places and yaws on the table for dice that do not overlap, though many touch."""
+    placed: list[tuple[Array, float]] = []
+    huddle = rng.choice([0, 0.3, 0.9])
+    count = 0 if rng.random() < 0.1 else rng.integers(2, 4 + int(SIDE / size))
+    for _ in range(count * 4):
+        if len(placed) == count:
+            break
+        place, yaw = rng.uniform(0, SIDE, 2) * [1, 1 / squash], rng.uniform(0, 2 * np.pi)
+        if placed and rng.random() < huddle:
+            anchor, anchor_yaw = placed[rng.integers(len(placed))]
+            angle, gap = rng.uniform(0, 2 * np.pi), rng.uniform(1.05, 1.45)
+            if rng.random() < 0.5:
+                angle, gap = anchor_yaw + rng.integers(4) * np.pi / 2, rng.uniform(1, 1.1)
+                yaw = angle + rng.integers(4) * np.pi / 2 + rng.normal(0, 0.04)
+            place = anchor + gap * size * np.array([np.cos(angle), np.sin(angle)])
+        boxes = [
+            (p.tolist(), (size * 0.95,) * 2, np.degrees(a)) for p, a in [(place, yaw), *placed]
+        ]
+        if not any(cv2.rotatedRectangleIntersection(boxes[0], box)[0] for box in boxes[1:]):
+            placed.append((place, yaw))
+    return [(place * [1, squash], yaw) for place, yaw in placed]
+
+
+def _photograph(canvas: Array, size: float, rng: Rng) -> Array:
+    """Uneven light, glare, blur, noise and compression."""
+    light = 1 + rng.uniform(0, 0.2) * noise(rng, SIDE, SIDE, 110)
+    if rng.random() < 0.25:
+        edge = noise(rng, SIDE, SIDE, 130) * log_uniform(rng, 2, 25)
+        light *= 1 - rng.uniform(0.2, 0.65) * edge.clip(0, 1)
+    canvas *= (light * rng.uniform(0.75, 1.8 if rng.random() < 0.2 else 1.25))[..., None]
+    if rng.random() < 0.2:
+        glare = (noise(rng, SIDE, SIDE, rng.uniform(25, 90)) - 0.7).clip(0, 1)
+        paste(canvas, WHITE, glare * rng.uniform(0.1, 0.55))
+    canvas = blur(canvas.clip(0, 1.1), min(size / 19, log_uniform(rng, 0.3, 2.2)))
+    if rng.random() < 0.25:
+        canvas = canvas + (canvas - blur(canvas, 1.5)) * rng.uniform(0.3, 1.5)
+    canvas += rng.standard_normal((SIDE, SIDE, 1), np.float32) * log_uniform(rng, 0.002, 0.03)
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 98))]
+    photo = cv2.imdecode(cv2.imencode(".jpg", to_bytes(canvas), quality)[1], cv2.IMREAD_COLOR)
+    assert photo is not None
+    return photo
+
+
+def _cover(canvas: Array, size: float, target: Array, rng: Rng) -> Array:
+    """Reach over `target` with a hand or a card, and return what it hides."""
+    heading = rng.uniform(0, 2 * np.pi)
+    ahead = np.array([np.cos(heading), np.sin(heading)])
+    if rng.random() < 0.65:
+        palm = size * rng.uniform(2.5, 5)
+        centre = target - ahead * palm * rng.uniform(0.8, 1.4)
+        return draw_hand(canvas, centre, heading, palm, any_skin(rng), rng.random(), rng)
+    length = size * rng.uniform(1.5, 4)
+    centre = target - ahead * (length / 2 + size * rng.uniform(-0.15, 0.2))
+    card = (centre.tolist(), (length, size * rng.uniform(1, 3)), np.degrees(heading))
+    mask = np.zeros((SIDE, SIDE), np.float32)
+    if rng.random() < 0.5:
+        cv2.ellipse(mask, card, (1,), -1)
+    else:
+        cv2.fillPoly(mask, [cv2.boxPoints(card).astype(np.int32)], (1,))
+    paint = any_surface(rng, SIDE) if rng.random() < 0.5 else any_colour(rng)
+    paste(canvas, paint, blur(mask, 0.7))
+    return mask
+
+
+def render(seed: int) -> Scene:
+    rng = np.random.default_rng(seed)
+    size = log_uniform(rng, 15, 66)
+    light, style, mixed = die.any_light(rng), die.any_style(rng), rng.random() < 0.4
+    canvas = any_surface(rng, SIDE)
+    if rng.random() < 0.16:  # white on white, or red on red: only pips and shading show the dice
+        texture = (canvas - canvas.mean((0, 1))) * rng.uniform(0, 0.5) ** 2
+        canvas = texture + style.body * rng.uniform(0.75, 1.1)
+    for _ in range(rng.choice([0, 0, 1, 1, 2, 3])):
+        furnish(canvas, rng)
+    decoys = []
+    for _ in range(rng.choice([0, 1, 2, 4, 7])):
+        width = min(70, size * log_uniform(rng, 0.5, 1.6))
+        decoys.append((*drop_thing(canvas, width, rng), width))
+
+    slant = np.radians(rng.uniform(20, 54) if rng.random() < 0.3 else abs(rng.normal(0, 11)))
+    upright = bool(slant > np.radians(20))
+    bearing = rng.normal(0, 0.25) if upright else rng.uniform(0, 2 * np.pi)
+    camera = slant * np.array([np.sin(bearing), -np.cos(bearing)])
+    wide_angle = rng.uniform(0, 0.25 if upright else 0.7) / SIDE
+
+    places = sorted(_scatter(rng, size, np.cos(slant)), key=lambda p: -float(p[0] @ camera))
+    tilts = [camera + (place - SIDE / 2) * wide_angle for place, _ in places]
+    for (place, yaw), tilt in zip(places, tilts, strict=True):
+        die.cast_shadow(canvas, place, size, yaw, die.lean(tilt), light)
+    owner = np.full((SIDE, SIDE, 3), -1, np.float32)  # which die's top face each pixel shows
+    rows, areas = [], []
+    for number, ((place, yaw), tilt) in enumerate(zip(places, tilts, strict=True)):
+        lamp = die.lean(tilt) @ light.direction
+        if not upright and rng.random() < 0.06:  # cocked, mostly on an edge
+            toward = yaw + rng.integers(4) * np.pi / 2 + rng.normal(0, 0.25)
+            tilt = np.radians(rng.uniform(28, 44)) * np.array([np.cos(toward), np.sin(toward)])
+        pose, face = die.lean(tilt) @ die.spin(yaw), int(rng.integers(1, 7))
+        own = die.any_style(rng) if mixed else replace(style, body=style.body * rng.uniform(0.9, 1))
+        sprite = die.trace(own, face, pose, lamp, light.ambient, size, rng)
+        corner = (place - len(sprite.alpha) / 2).astype(int)
+        paste(canvas, sprite.paint, sprite.alpha, *corner)
+        paste(owner, -WHITE, sprite.alpha > 0.5, *corner)
+        paste(owner, WHITE * number, sprite.top_face > 0.5, *corner)
+        centre = corner + len(sprite.alpha) / 2
+        rows.append([*(centre + sprite.top_offset), size, face, *tilt, 0])
+        areas.append(int((np.round(owner[..., 0]) == number).sum()))
+        for side in pose.T[:2]:
+            if 0.25 < abs(side[2]) and (upright or abs(side[2]) < pose[2, 2] - 0.25):
+                decoys.append((*(centre + side[:2] * np.sign(side[2]) * size / 2), size))
+
+    dice = np.array(rows, np.float32).reshape(-1, 7)
+    shown = np.round(owner[..., 0])
+    if rng.random() < 0.22:
+        target = dice[rng.integers(len(dice)), :2] if rows else rng.uniform(0, SIDE, 2)
+        shown[_cover(canvas, size, target, rng) > 0.5] = -1
+    for number, area in enumerate(areas):
+        dice[number, COVERED] = 1 - (shown == number).sum() / max(area, 1)
+    return Scene(
+        _photograph(canvas, size, rng),
+        dice[dice[:, COVERED] < 0.8],
+        np.array(decoys, np.float32).reshape(-1, 3),
+        upright,
+    )
