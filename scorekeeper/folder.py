@@ -3,8 +3,10 @@
 import json
 import re
 import sqlite3
+import tempfile
 from collections import defaultdict
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -20,21 +22,42 @@ ENTRY = re.compile(rb'\{"game":"[0-9a-f]{32}","number":\d+,"version":\d+,"fact":
 LOST_VERSIONS = 100_000  # the version jumps past any that the lost moves may have had
 
 
+@contextmanager
+def _plain_errors(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(f"The data folder {folder} cannot be used: {error.strerror}.") from error
+
+
+def inspect(folder: Path) -> None:
+    """Raise unless the folder is writable and its games are sound. Changes no game."""
+    with _plain_errors(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        if (folder / DATABASE).exists():
+            with closing(Store(folder / DATABASE, read_only=True)) as probe:
+                probe.check()
+
+
+def read_store(folder: Path) -> Store:
+    """The folder's games for reading, whether or not another process owns them."""
+    if not (folder / DATABASE).exists():
+        raise StorageError(f"There are no saved games in {folder}.")
+    return Store(folder / DATABASE, read_only=True)
+
+
 def open_store(folder: Path, stack: ExitStack) -> tuple[Store, str | None]:
     """The folder's store, held until `stack` closes, and a warning if it had to be recovered."""
-    path, warning = folder / DATABASE, None
-    try:
+    warning = None
+    with _plain_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
         _claim(folder, stack)
         try:
-            if path.exists():
-                with closing(Store(path, read_only=True)) as probe:
-                    probe.check()
+            inspect(folder)
         except Damaged:
-            warning = _recover(path)
-    except OSError as error:
-        raise StorageError(f"The data folder {folder} cannot be used: {error.strerror}.") from error
-    return stack.enter_context(closing(Store(path))), warning
+            warning = _recover(folder / DATABASE)
+    return stack.enter_context(closing(Store(folder / DATABASE))), warning
 
 
 def _claim(folder: Path, stack: ExitStack) -> None:

@@ -17,6 +17,7 @@ from scorekeeper.verdict import NO_THROW
 
 DOUBLE_PRESS = 1.0  # seconds
 REMATCH_AFTER = 10.0  # seconds
+NO_CAMERA = "There is no camera."  # by choice or from the start, so the page does not dwell on it
 PICTURES = 100  # throws whose picture is kept, in memory only
 
 
@@ -25,13 +26,14 @@ class Status:
     """What the table is doing. None of it is stored, and none of it changes the version."""
 
     phase: str = "waiting"  # or rolling or reading
-    camera_fault: str | None = "There is no camera."
+    camera_fault: str | None = NO_CAMERA
     paused: bool = False
     question: Question | None = None
     questions: int = 0  # asked so far, which is also the open one's id
     press_waits: bool = False
     refusal: str | None = None  # of the button's or the camera's last move
     refusals: int = 0
+    pictures: tuple[int, ...] = ()  # the throws that have one
 
     @property
     def name(self) -> str:
@@ -55,8 +57,10 @@ class Status:
             "table": self.name,
             "paused": self.paused,
             "camera_fault": self.camera_fault,
+            "camera_expected": self.camera_fault != NO_CAMERA,
             "question": self.question_json(),
             "press_waits": self.press_waits,
+            "pictures": list(self.pictures),
             "refusal": self.refusal and {"id": self.refusals, "text": self.refusal},
         }
 
@@ -70,7 +74,7 @@ class LivePlay:
         self.on_throw: Callable[[Sighting, int, Snapshot], None] = lambda *_: None
         self._listeners: list[Callable[[Status], None]] = []
         self._memory = Memory()
-        self._pictures: dict[tuple[str, int], bytes] = {}
+        self._pictures: dict[int, bytes] = {}
         self._last_press = self._won_at = -float("inf")
         self._known = table.snapshot
         game = table.snapshot.game
@@ -85,8 +89,7 @@ class LivePlay:
         if throw is None:
             held = self._memory.held
             return held.sighting.picture if held else None
-        saved = self.table.snapshot.saved
-        return self._pictures.get((saved.id, throw)) if saved else None
+        return self._pictures.get(throw)
 
     @contextmanager
     def overruled(self) -> Iterator[None]:
@@ -101,7 +104,7 @@ class LivePlay:
             self._announce(paused=False)
             move = now.saved.record.moves[-1] if now.saved and now.saved.record.moves else None
             if not now.saved or not before.saved or now.saved.id != before.saved.id:
-                self._memory = Memory()
+                self._memory, self._pictures = Memory(), {}
                 self._announce()
             elif isinstance(move, Bank | Correct | HandOver | Seat | SetAside | SetTurn):
                 if isinstance(move, Bank):
@@ -209,9 +212,8 @@ class LivePlay:
         self._announce()
 
     def _remember(self, sighting: Sighting, snapshot: Snapshot) -> None:
-        saved = snapshot.require()
         if sighting.picture:
-            self._pictures[saved.id, len(saved.record.moves)] = sighting.picture
+            self._pictures[len(snapshot.require().record.moves)] = sighting.picture
             if len(self._pictures) > PICTURES:
                 del self._pictures[next(iter(self._pictures))]
 
@@ -234,6 +236,7 @@ class LivePlay:
             question=question,
             questions=old.questions + (question is not None and question != old.question),
             press_waits=self._memory.press is not None,
+            pictures=tuple(self._pictures),
             **changes,
         )
         if self.status != old:

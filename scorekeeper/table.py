@@ -13,6 +13,7 @@ from typing import Any
 from scorekeeper import moves as move_json
 from scorekeeper import stats
 from scorekeeper.backup import Backup, news_in
+from scorekeeper.coach import advise
 from scorekeeper.errors import Illegal, NotFound, StorageError
 from scorekeeper.folder import open_store
 from scorekeeper.moves import Move
@@ -44,6 +45,10 @@ class Snapshot:
     def state(self) -> dict[str, Any]:
         """STATE, as the routes give it."""
         return {"version": self.version, **describe(self.require())}
+
+    @cached_property
+    def advice(self) -> dict[str, Any]:
+        return advise(self.require().game)
 
 
 class Table:

@@ -155,7 +155,7 @@ def _does_it_fit(held: Held, memory: Memory, game: Game) -> Throw | Question:
             if size < expected:
                 text = (
                     f"{seen} and {words.number(len(kept))} kept, so I expected "
-                    f"{words.number(expected)}. Is one out of view? Throw it again, or tap its face."
+                    f"{words.number(expected)}. If one is out of view, throw it or tap its face."
                 )
                 return Question("missing", text, (*_add_a_die(held), *anyway, NO_THROW))
             if size == expected and find_keep(game, kept):
@@ -168,6 +168,6 @@ def _does_it_fit(held: Held, memory: Memory, game: Game) -> Throw | Question:
         return Throw(faces)
     text = f"{seen}, but {game.player.name} should throw {words.any_of(game.next_sizes)}."
     if size + 1 in game.next_sizes:
-        text += " If one is out of view, throw it again or tap its face."
+        text += " If one is out of view, throw it or tap its face."
         return Question("missing", text, (*_add_a_die(held), NO_THROW))
     return Question("count", text, (*_keeper_among(held, game), NO_THROW))

@@ -56,6 +56,7 @@ def _turn(game: Game, turn: Turn) -> dict[str, Any]:
         "ending": turn.ending,
         "points": turn.points,
         "penalty": turn.penalty,
+        "lost": turn.rolls[-1].carried if turn.ending == "zero" and len(turn.rolls) > 1 else 0,
     }
 
 

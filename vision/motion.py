@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.area import PlayArea
 from vision.nets import shrink
-from vision.reading import Array, Die
+from vision.reading import Array, Die, Reading
 
 THUMBNAIL_PIXELS = 176 * 132
 # Levels out of 255. Compression noise in the test footage stays below 8 in a thumbnail.
@@ -90,6 +90,9 @@ class View:
 
     def holds(self, die: Die) -> bool:
         return bool(self.area.depth(die.x / self.frame_shape[1], die.y / self.frame_shape[0]) > 0)
+
+    def within(self, reading: Reading) -> Reading:
+        return Reading(*(tuple(filter(self.holds, d)) for d in (reading.dice, reading.suspects)))
 
     def discs(self, dice: Iterable[Die], radius: float) -> Array:
         """A mask of circles around dice. The radius is in die widths."""

@@ -56,6 +56,7 @@ class Verdicts:
 
     chances: Array  # of no die, then of faces 1 to 6
     covered: Array  # the chance that something hides part of the face
+    steep: Array  # the chance that the face leans more than about 30 degrees from the camera
     places: Array  # x, y and size, corrected
     tilts: Array  # how far the face leans from the camera, as x and y in radians
 
@@ -87,10 +88,11 @@ class Nets:
         out = self._judge.forward().reshape(len(crops), -1)
         odds = np.exp(out[:, :7] - out[:, :7].max(1, keepdims=True))
         sizes = places[:, 2:3]
-        centres = places[:, :2] + out[:, 8:10] * flip * sizes
+        centres = places[:, :2] + out[:, 9:11] * flip * sizes
         return Verdicts(
             chances=odds / odds.sum(1, keepdims=True),
             covered=_sigmoid(out[:, 7]),
-            places=np.hstack([centres, sizes * np.exp(out[:, 10:11].clip(-0.5, 0.5))]),
-            tilts=out[:, 11:13] * flip,
+            steep=_sigmoid(out[:, 8]),
+            places=np.hstack([centres, sizes * np.exp(out[:, 11:12].clip(-0.5, 0.5))]),
+            tilts=out[:, 12:14] * flip,
         )

@@ -1,6 +1,7 @@
 """Reads the dice in one picture: propose places, judge each, then weigh the doubts."""
 
 import math
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -18,12 +19,12 @@ DECIDED = 0.97  # a first look this clear needs no second
 IS_DIE, SUSPECT = 0.5, 0.25
 SURE = 0.8
 COVERED = 0.7
+STEEP = 0.5
 SIZE_SPREAD = 1.6  # dice of one throw are within this factor of their median width
 
 CUT_OFF = 0.4  # die widths from a face's centre to the picture's edge
-COCKED = math.radians(27)  # a face leaning this far from the camera...
-UNLIKE = math.radians(24)  # ...and this far from every other die is not lying flat
-COCKED_ALONE = math.radians(33)  # with no other die to show which way the table leans
+UNLIKE = math.radians(20)  # between the tilts of two dice that lie on one table
+TWO_FACES = 0.8  # die widths; faces this close belong to one die, unless the view is oblique
 
 
 def _apart(places: Array, nested: bool = False) -> list[int]:
@@ -39,32 +40,52 @@ def _apart(places: Array, nested: bool = False) -> list[int]:
     return chosen
 
 
-def _is_cocked(tilt: Array, others: Array) -> bool:
-    if not len(others):
-        return bool(np.hypot(*tilt) > COCKED_ALONE)
-    return bool(np.hypot(*tilt) > COCKED and np.hypot(*(others - tilt).T).min() > UNLIKE)
+def _is_cocked(verdicts: Verdicts, index: int, others: Array) -> bool:
+    """A steep face is cocked unless another die leans the same way: then the camera does."""
+    alike = np.hypot(*(verdicts.tilts[others] - verdicts.tilts[index]).T) < UNLIKE
+    leaning = verdicts.steep[others] > STEEP / 3
+    return bool(verdicts.steep[index] > STEEP and not (alike & leaning).any())
+
+
+def _side_faces(verdicts: Verdicts, order: Array) -> dict[int, int]:
+    """Which places are a second face of a likelier one, and of which."""
+    sides: dict[int, int] = {}
+    for rank, index in enumerate(order):
+        for top in order[:rank]:
+            gap = math.dist(verdicts.places[index, :2], verdicts.places[top, :2])
+            oblique = min(verdicts.steep[[index, top]]) > STEEP and (
+                math.dist(verdicts.tilts[index], verdicts.tilts[top]) < UNLIKE
+            )
+            if top not in sides and gap < TWO_FACES * verdicts.places[top, 2] and not oblique:
+                sides[index] = top
+    return sides
 
 
 class Reader:
-    """Finds and reads dice with no calibration. One thread may use an instance at a time."""
+    """Finds and reads dice with no calibration. Threads that share one take turns."""
 
     def __init__(self, models: Path = MODELS) -> None:
         self._nets = Nets(models)
+        self._turn = threading.Lock()
 
     def read(self, image: Array) -> Reading:
         """Read an 8-bit BGR picture of any size."""
         if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8 or not image.size:
             raise ValueError("The reader needs a picture of 8-bit blue, green and red pixels.")
-        return self._weigh(image, self._propose(image))
+        with self._turn:
+            return self._weigh(image, self._propose(image))
 
     def read_again(self, image: Array, dice: list[Die]) -> list[Die | None]:
         """Another look at known dice, at a fraction of the cost. None where a die has gone."""
-        verdicts = self._nets.judge(image, np.array([[die.x, die.y, die.size] for die in dice]))
+        with self._turn:
+            verdicts = self._nets.judge(image, np.array([[d.x, d.y, d.size] for d in dice]))
         return [
-            Die(int(chances[1:].argmax()) + 1, *map(float, place), float(chances[1:].max()))
+            Die(int(chances[1:].argmax()) + 1, x, y, size, float(chances[1:].max()))
             if chances[0] < 1 - SUSPECT
             else None
-            for chances, place in zip(verdicts.chances, verdicts.places, strict=True)
+            for chances, (x, y, size) in zip(
+                verdicts.chances, verdicts.places.tolist(), strict=True
+            )
         ]
 
     def _search(self, image: Array, pixels: float) -> tuple[Array, Array, float]:
@@ -107,8 +128,11 @@ class Reader:
         presence = _presence(verdicts, places[:, 3])
         order = np.argsort(-presence)[: (presence > SUSPECT).sum()]
         order = order[_apart(verdicts.places[order])]
+        sides = _side_faces(verdicts, order)
+        on_edge = {top for side, top in sides.items() if presence[side] > SURE}
+        order = order[~np.isin(order, list(sides))]
         real = order[presence[order] > IS_DIE]
-        dice, suspects = [], []
+        dice, suspects = list[Die](), list[Die]()
         for index in order:
             x, y, size = map(float, verdicts.places[index])
             faces = verdicts.chances[index, 1:]
@@ -118,7 +142,7 @@ class Reader:
                 doubt = "cut off"
             elif verdicts.covered[index] > COVERED:
                 doubt = "covered"
-            elif _is_cocked(verdicts.tilts[index], verdicts.tilts[real[real != index]]):
+            elif index in on_edge or _is_cocked(verdicts, index, real[real != index]):
                 doubt = "cocked"
             elif confidence < SURE:
                 doubt = "unclear"

@@ -1,7 +1,8 @@
 """Frames from a video file or a USB webcam."""
 
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 from typing import Protocol
 
@@ -11,6 +12,12 @@ import numpy as np
 from vision.photo import UnreadableError
 from vision.reading import Array
 
+# MP4 and QuickTime (but not HEIC or AVIF), AVI, Matroska, MPEG, raw H.264, FLV, Ogg and ASF.
+CONTAINERS = re.compile(
+    rb"....(ftyp(?!hei|hev|mif|msf|avi)|moov|mdat|wide|free)|RIFF....AVI |\x1aE\xdf\xa3"
+    rb"|G@.[\x10-\x3f].{184}G|\x00?\x00\x00\x01[^\x00]|FLV\x01|OggS|0&\xb2u",
+    re.DOTALL,
+)
 WEBCAM_SIZE = (1280, 720)
 FROZEN_FRAMES = 150  # identical frames in a row: a real sensor's noise never repeats that long
 
@@ -28,8 +35,16 @@ class Camera(Protocol):
     def close(self) -> None: ...
 
 
-def video_frames(path: Path) -> Iterator[tuple[float, Array]]:
+def is_video(path: Path) -> bool:
+    """By its first bytes. FFmpeg alone would also play a text file, or follow a playlist."""
+    with path.open("rb") as file:
+        return bool(CONTAINERS.match(file.read(200)))
+
+
+def video_frames(path: Path) -> Generator[tuple[float, Array], None, None]:
     """Every frame of a video, with its time in seconds."""
+    if not is_video(path):
+        raise UnreadableError("That is not a video.")
     # An absolute path cannot be taken for a URL or for one of FFmpeg's other protocols.
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
     try:
@@ -40,7 +55,7 @@ def video_frames(path: Path) -> Iterator[tuple[float, Array]]:
             seconds = 0.0 if seconds is None else stamp if stamp > seconds else seconds + step
             yield seconds, grabbed[1]
         if seconds is None:
-            raise UnreadableError("That is not a photo or a video that can be opened.")
+            raise UnreadableError("This video is damaged, or in a form that cannot be opened.")
     finally:
         capture.release()
 

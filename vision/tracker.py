@@ -150,8 +150,7 @@ class Tracker:
         if len(self._readings) == 1 and self._confirms(frame):
             reading = self._readings[0]
         else:
-            whole = self._reader.read(frame)
-            reading = Reading(*(tuple(filter(view.holds, d)) for d in (whole.dice, whole.suspects)))
+            reading = view.within(self._reader.read(frame))
             self._readings.append(reading)
             if len(self._readings) >= LOOKS:
                 reading = _vote(self._readings[-LOOKS:])
@@ -207,16 +206,16 @@ class Tracker:
             if (hands & around).sum() <= 0.4 * around.sum() or episode.rolled(die):
                 dice.append(die)
         for die in (*reading.suspects, *filter(view.holds, loose)):
-            if len(dice) < FULL_SET and all(die.distance(d) > 0.9 for d in dice):
-                if episode.rolled(die):
-                    dice.append(replace(die, doubt=die.doubt or "unclear"))
+            apart = all(die.distance(other) > 0.9 for other in dice)
+            if len(dice) < FULL_SET and apart and episode.rolled(die):
+                dice.append(replace(die, doubt=die.doubt or "unclear"))
         return dice
 
     def _still_settling(self, view: View, dice: list[Die], small: Array, time: float) -> bool:
         """A die at the very edge moves unnoticed, since it is taken for part of a hand."""
         earlier = next(frame for seen, frame in self._history if seen >= time - STILL)
         moved = motion.solid(difference(small, earlier), small, max(FOREIGN, 4 * self._noise))
-        return cv2.countNonZero(moved & view.discs(dice, 0.5)) > SPECK
+        return int((moved & view.discs(dice, 0.5)).sum()) > SPECK
 
     def _report(
         self,
@@ -239,4 +238,5 @@ class Tracker:
             )
         self._plate, self._rest_frame, self._surveyed = small, frame, True
         self.phase, self._blocked = "waiting", False
+        self._history = deque([(time, small)], self._history.maxlen)
         return rest

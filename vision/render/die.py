@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.reading import Array
 from vision.render.paint import (
     BLACK,
     WHITE,
-    Array,
     Rng,
     any_colour,
     blur,

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.render.paint import BLACK, Array, Rng, blur, colour, noise, paste
+from vision.reading import Array
+from vision.render.paint import BLACK, Rng, blur, colour, noise, paste
 
 # Each finger's knuckle (along the hand, across it), length and splay. Lengths are in palm widths.
 FINGERS = (
@@ -45,7 +46,7 @@ def draw_hand(
 
     depth = np.minimum(cv2.distanceTransform(mask, cv2.DIST_L2, 3) * shrink / palm * 7, 1)
     shade = 0.55 + 0.45 * np.sqrt(depth) + 0.04 * noise(rng, *shape, 5)
-    alpha = mask.astype(np.float32) / 255
+    alpha: Array = mask.astype(np.float32) / 255
     dusk = cv2.resize(blur(alpha, palm / shrink / 7) * 0.3, (width, height))
     paste(canvas, BLACK, dusk, int(palm / 8), int(palm / 8))
     alpha = cv2.resize(alpha, (width, height))

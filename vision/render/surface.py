@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.render.paint import Array, Rng, any_colour, blur, log_uniform, noise
+from vision.reading import Array
+from vision.render.paint import Rng, any_colour, blur, log_uniform, noise
 
 
 def _mix(rng: Rng, amount: Array, contrast: float) -> Array:
@@ -63,7 +64,17 @@ def printed(rng: Rng, side: int) -> Array:
     return blur(cloth.astype(np.float32) / 255, rng.uniform(0, 1))
 
 
+def creased(rng: Rng, side: int) -> Array:
+    """A quilt or a rumpled cloth, lit from one side."""
+    y, x = np.mgrid[:side, :side].astype(np.float32) * (np.pi / log_uniform(rng, 25, 110))
+    x += 0.15 * noise(rng, side, side, 40) + y * rng.uniform(-0.6, 0.6)
+    height = np.sqrt(np.abs(np.sin(x) * np.sin(y))) * rng.uniform(0, 3)
+    height += np.abs(noise(rng, side, side, log_uniform(rng, 6, 40), 2.5)) * rng.uniform(0.1, 1)
+    shade = 1 + np.tanh(np.gradient(height, axis=0) * rng.uniform(1, 5)) * 0.5
+    return felt(rng, side) * shade[..., None].astype(np.float32)
+
+
 def any_surface(rng: Rng, side: int) -> Array:
-    draw = (felt, felt, felt, wood, wood, carpet, carpet, weave, printed)[rng.integers(9)]
+    draw = (felt, felt, felt, wood, wood, carpet, carpet, weave, printed, creased)[rng.integers(10)]
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1)
     return cv2.warpAffine(draw(rng, side), turn, (side, side), borderMode=cv2.BORDER_REFLECT)

@@ -118,7 +118,7 @@ class Tray:
             paste(frame, paint, alpha, *(place - len(alpha) / 2).astype(int))
         if hand:
             anchor = (PALM * 10, PALM * 1.5)
-            warp = cv2.getRotationMatrix2D(
+            warp: Array = cv2.getRotationMatrix2D(
                 anchor, -np.degrees(hand.heading), self.size * 3.6 / PALM
             )
             warp[:, 2] += hand.place - anchor

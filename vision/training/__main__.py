@@ -13,8 +13,8 @@ from vision.training import learn, photos
 from vision.training.scenes import Scene, render
 
 FORK = multiprocessing.get_context("fork")  # the workers share the scenes instead of copying them
-STEPS = {"finder": 48_000, "judge": 36_000}  # these take about as long as each other
-SCENES = 60_000
+STEPS = {"finder": 50_000, "judge": 36_000}  # these take about as long as each other
+SCENES = 50_000
 FIRST_ROUND = 0.2  # the share of the steps that sees rendered scenes alone
 
 

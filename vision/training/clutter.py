@@ -5,7 +5,8 @@ import string
 import cv2
 import numpy as np
 
-from vision.render.paint import BLACK, WHITE, Array, Rng, any_colour, blur, log_uniform, paste
+from vision.reading import Array
+from vision.render.paint import BLACK, WHITE, Rng, any_colour, blur, log_uniform, paste
 from vision.render.surface import any_surface
 
 AA = cv2.LINE_AA
@@ -44,7 +45,7 @@ def _thing(rng: Rng, size: int) -> tuple[Array, Array]:
         _box(body, centre, size * rng.uniform(1, 1.6), size, size * rng.uniform(0, 0.4))
         cv2.putText(
             marks,
-            _words(rng, rng.integers(0, 3)),
+            _words(rng, int(rng.integers(0, 3))),
             (middle - half // 2, middle + half // 2),
             int(rng.integers(8)),
             size / rng.uniform(40, 90),
@@ -112,10 +113,19 @@ def drop_thing(canvas: Array, size: float, rng: Rng) -> tuple[float, float]:
     return x, y
 
 
+def lay_tray(canvas: Array, width: float, rng: Rng) -> None:
+    """A round or square tray in the middle of the canvas."""
+    mask = np.zeros(canvas.shape[:2], np.uint8)
+    _box(mask, (len(canvas) / 2,) * 2, width, width, width * rng.choice([0.05, 0.2, 0.99]))
+    paste(canvas, _ink(rng), mask.astype(np.float32) / 255)
+    rim = cv2.morphologyEx(mask, cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8))
+    paste(canvas, _ink(rng), rim * np.float32(rng.random() / 255))
+
+
 def furnish(canvas: Array, rng: Rng) -> None:
     """Add one large feature: the edge of a tray or book, a cable, cracks or print."""
     side = len(canvas)
-    mask = np.zeros((side, side), np.uint8)
+    mask: Array = np.zeros((side, side), np.uint8)
     kind = rng.integers(5)
     if kind < 2:
         centre, sizes = rng.uniform(-0.3, 1.3, 2) * side, rng.uniform(0.3, 1.6, 2) * side

@@ -67,7 +67,7 @@ class Finder(nn.Module):
 
 
 class Judge(nn.Module):
-    """For a crop: no die or which face, is it covered, a better centre and size, and its tilt."""
+    """For a crop: which face if any, is it covered or steep, a better centre and size, its tilt."""
 
     example = (1, 3, CROP, CROP)
     batch = 96
@@ -82,7 +82,7 @@ class Judge(nn.Module):
             nn.Conv2d(64, 96, 5),
             nn.BatchNorm2d(96),
             nn.ReLU(),
-            nn.Conv2d(96, 13, 1),
+            nn.Conv2d(96, 14, 1),
         )
 
     def forward(self, crops: Tensor) -> Tensor:
@@ -94,11 +94,11 @@ class Judge(nn.Module):
         out, known = out.flatten(1), ~truth[:, 1:].isnan()
         rest = truth[:, 1:].nan_to_num()
         face = functional.cross_entropy(out[:, :7], truth[:, 0].long(), label_smoothing=0.004)
-        cover = functional.binary_cross_entropy_with_logits(
-            out[:, 7], rest[:, 0], known[:, 0] * 1.0
+        flags = functional.binary_cross_entropy_with_logits(
+            out[:, 7:9], rest[:, :2], known[:, :2] * 2.0
         )
-        shape = functional.smooth_l1_loss(out[:, 8:], rest[:, 1:], reduction="none", beta=0.04)
-        return face + cover + 1.2 * (shape * known[:, 1:]).sum(1).mean()
+        shape = functional.smooth_l1_loss(out[:, 9:], rest[:, 2:], reduction="none", beta=0.04)
+        return face + flags + 1.2 * (shape * known[:, 2:]).sum(1).mean()
 
 
 def _batches(

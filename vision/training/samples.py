@@ -90,13 +90,13 @@ def _decoy(scene: Scene, rng: Rng) -> Array:
 
 
 def for_judge(scene: Scene, rng: Rng) -> tuple[Array, Array] | None:
-    """A crop, and its face, cover, x and y offsets, log size and tilt; or None for no luck."""
+    """A crop, and its face, cover, steepness, offset, log size and tilt; None for no luck."""
     turn, matrix = _distortion(scene, rng.uniform(0, 2 * np.pi), rng)
     if rng.random() < 0.36 or not len(scene.dice):
         x, y, size = _decoy(scene, rng)
         if not is_clear_of_dice(scene, x, y, size):
             return None
-        truth = [NOT_A_DIE, *[np.nan] * 6]
+        truth = [NOT_A_DIE, *[np.nan] * 7]
     else:
         row = scene.dice[rng.integers(len(scene.dice))]
         margin = min(*row[:2], *(scene.image.shape[1::-1] - row[:2])) / row[SIZE]
@@ -106,5 +106,7 @@ def for_judge(scene: Scene, rng: Rng) -> tuple[Array, Array] | None:
         size = row[SIZE] * np.exp(growth)
         x, y = row[:2] - matrix @ offset * size
         covered = 1 if row[COVERED] > 0.25 else 0 if row[COVERED] < 0.08 else np.nan
-        truth = [row[FACE], covered, *offset, -growth, *(turn.T @ row[[TILT_X, TILT_Y]])]
+        lean = np.degrees(np.hypot(row[TILT_X], row[TILT_Y]))
+        steep = 1 if lean > 35 else 0 if lean < 28 else np.nan
+        truth = [row[FACE], covered, steep, *offset, -growth, *(turn.T @ row[[TILT_X, TILT_Y]])]
     return _recolour(cut(scene.image, x, y, size, matrix), rng), np.array(truth, np.float32)

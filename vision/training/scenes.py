@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from vision.reading import Array
 from vision.render import die
 from vision.render.hand import any_skin, draw_hand
 from vision.render.paint import (
     WHITE,
-    Array,
     Rng,
     any_colour,
     blur,
@@ -19,7 +19,7 @@ from vision.render.paint import (
     to_bytes,
 )
 from vision.render.surface import any_surface
-from vision.training.clutter import drop_thing, furnish
+from vision.training.clutter import drop_thing, furnish, lay_tray
 
 SIDE = 224
 # The columns of `Scene.dice`. A value that nobody knows is NaN.
@@ -109,7 +109,11 @@ def render(seed: int) -> Scene:
         canvas = texture + style.body * rng.uniform(0.75, 1.1)
     for _ in range(rng.choice([0, 0, 1, 1, 2, 3])):
         furnish(canvas, rng)
-    decoys = []
+    decoys: list[tuple[float, ...]] = []
+    if size < 30 and rng.random() < 0.2:  # from afar, a tray with dice in it is a die with pips
+        width = rng.uniform(4.5 * size, SIDE * 0.9)
+        lay_tray(canvas, width, rng)
+        decoys += [(SIDE / 2, SIDE / 2, width * 0.9)] * 3
     for _ in range(rng.choice([0, 1, 2, 4, 7])):
         width = min(70, size * log_uniform(rng, 0.5, 1.6))
         decoys.append((*drop_thing(canvas, width, rng), width))
@@ -128,9 +132,9 @@ def render(seed: int) -> Scene:
     rows, areas = [], []
     for number, ((place, yaw), tilt) in enumerate(zip(places, tilts, strict=True)):
         lamp = die.lean(tilt) @ light.direction
-        if not upright and rng.random() < 0.06:  # cocked, mostly on an edge
+        if not upright and rng.random() < 0.1:  # cocked, mostly on an edge
             toward = yaw + rng.integers(4) * np.pi / 2 + rng.normal(0, 0.25)
-            tilt = np.radians(rng.uniform(28, 44)) * np.array([np.cos(toward), np.sin(toward)])
+            tilt = np.radians(rng.uniform(30, 45)) * np.array([np.cos(toward), np.sin(toward)])
         pose, face = die.lean(tilt) @ die.spin(yaw), int(rng.integers(1, 7))
         own = die.any_style(rng) if mixed else replace(style, body=style.body * rng.uniform(0.9, 1))
         sprite = die.trace(own, face, pose, lamp, light.ambient, size, rng)
@@ -142,7 +146,7 @@ def render(seed: int) -> Scene:
         rows.append([*(centre + sprite.top_offset), size, face, *tilt, 0])
         areas.append(int((np.round(owner[..., 0]) == number).sum()))
         for side in pose.T[:2]:
-            if 0.25 < abs(side[2]) and (upright or abs(side[2]) < pose[2, 2] - 0.25):
+            if abs(side[2]) > 0.25 and (upright or abs(side[2]) < pose[2, 2] - 0.25):
                 decoys.append((*(centre + side[:2] * np.sign(side[2]) * size / 2), size))
 
     dice = np.array(rows, np.float32).reshape(-1, 7)

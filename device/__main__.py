@@ -1,0 +1,5 @@
+"""`python -m device` is `tenk`."""
+
+from device.cli import main
+
+main()

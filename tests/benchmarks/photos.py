@@ -1,0 +1,101 @@
+"""The reader's accuracy and speed on a labelled folder, beside a baseline reader's.
+
+The folder's labels.csv has the columns file, faces (such as 1145) and, optionally, tier.
+"""
+
+import csv
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+import click
+import cv2
+import numpy as np
+
+from tests.benchmarks.common import load_baseline, timed
+from vision import overlay, photo
+from vision.nets import MODELS
+from vision.reader import Reader
+
+CELL, COLUMNS = 480, 4
+
+
+def labelled(folder):
+    with (folder / "labels.csv").open(newline="", encoding="utf-8-sig") as file:
+        for row in csv.DictReader(file):
+            yield folder / row["file"], sorted(map(int, row["faces"])), row.get("tier") or "all"
+
+
+def cell(image, reading, caption):
+    marked = overlay.draw(image, reading)
+    scale = CELL / max(image.shape[:2])
+    small = cv2.resize(marked, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    tile = np.zeros((CELL + 24, CELL, 3), np.uint8)
+    tile[24 : 24 + small.shape[0], : small.shape[1]] = small
+    cv2.putText(tile, caption, (4, 17), overlay.FONT, 0.5, (255, 255, 255), 1, cv2.LINE_AA)
+    return tile
+
+
+def contact_sheet(cells):
+    cells = cells + [np.zeros_like(cells[0])] * (-len(cells) % COLUMNS)
+    return np.vstack([np.hstack(cells[n : n + COLUMNS]) for n in range(0, len(cells), COLUMNS)])
+
+
+def size_ratio(reader, images):
+    """What 12 megapixels cost over 1, for the same photos."""
+
+    def cost(image, pixels):
+        scale = (pixels / image.shape[0] / image.shape[1]) ** 0.5
+        resized = cv2.resize(image, None, fx=scale, fy=scale)
+        return min(timed(reader.read, resized)[1] for _ in range(3))
+
+    return median(cost(image, 12e6) / cost(image, 1e6) for image in images)
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(exists=True, path_type=Path))
+@click.option("--baseline", type=click.Path(exists=True), help="A file with read(image) -> faces.")
+@click.option("--sheet", help="Write the wrong and unsure photos to this picture.")
+@click.option("--skip", multiple=True, help="Hold aside the files whose names start with this.")
+@click.option("--models", type=click.Path(exists=True, path_type=Path), default=MODELS)
+def main(folder, baseline, sheet, skip, models):
+    cv2.setNumThreads(1)
+    reader, textbook = Reader(models), baseline and load_baseline(baseline)
+    groups, misses, times, samples = defaultdict(list), [], [], []
+    for path, faces, tier in labelled(folder):
+        if path.name.startswith(skip):
+            continue
+        image = photo.decode(path.read_bytes())
+        reading, ours = timed(reader.read, image)
+        plain, theirs = timed(textbook, image) if textbook else (None, np.nan)
+        times.append((ours, theirs))
+        right = reading.faces == faces
+        for source in (path.stem.rsplit("-", 1)[0], "~all"):
+            groups[tier, source].append(
+                (right, reading.sure, reading.sure and not right, plain == faces)
+            )
+        if not (right and reading.sure):
+            verdict = "unsure" if right else "WRONG, sure" if reading.sure else "WRONG, unsure"
+            misses.append(cell(image, reading, f"{path.name} {''.join(map(str, faces))} {verdict}"))
+        if len(times) % 20 == 1:
+            samples.append(image)
+
+    print(f"{'tier':6}{'source':13} photos  right   sure  sure but wrong  baseline right")
+    for (tier, source), rows in sorted(groups.items()):
+        right, sure, silent, plain = np.sum(rows, axis=0)
+        share = f"  {right / len(rows):.1%} right, {sure / len(rows):.1%} sure" * (source == "~all")
+        print(
+            f"{tier:6}{source.lstrip('~'):13}{len(rows):7}{right:7}{sure:7}{silent:16}"
+            f"{plain if textbook else '-':>16}{share}"
+        )
+    ours, theirs = np.median(times, axis=0)
+    print(f"OpenCV {cv2.__version__}, one core, median {ours:.1f} ms")
+    if textbook:
+        print(f"baseline {theirs:.1f} ms; ratio {ours / theirs:.2f}")
+    print(f"12 megapixels cost {size_ratio(reader, samples):.2f} times 1 megapixel")
+    if sheet and misses:
+        cv2.imwrite(sheet, contact_sheet(misses))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,2 @@
+// The printable card.
+document.getElementById("print").onclick = () => print();

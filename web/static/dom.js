@@ -1,0 +1,88 @@
+// Builds elements. Strings always become text nodes, so a name can never become markup.
+
+export const $ = (id) => document.getElementById(id);
+export const points = (value) => Math.round(value).toLocaleString("en").replace("-", "−");
+export const percent = (chance) => `${(chance * 100).toFixed(chance > 0 && chance < 0.1 ? 1 : 0)}%`;
+export const when = (iso) => new Date(iso).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+function build(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (name === "style") Object.assign(node.style, value); // the page's policy bars style=""
+    else if (value !== false && value != null) node.setAttribute(name, value);
+  }
+  node.append(...present(children));
+  return node;
+}
+
+export const el = (tag, attributes = {}, ...children) =>
+  build(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const button = (label, onclick, attributes = {}) =>
+  el("button", { type: "button", onclick, ...attributes }, label);
+
+/** Replace a node's children, keeping the keyboard's place by data-key. */
+export function fill(node, ...children) {
+  const key = node.contains(document.activeElement) && document.activeElement.dataset.key;
+  node.replaceChildren(...present(children));
+  if (key) node.querySelector(`[data-key="${key}"]`)?.focus({ preventScroll: true });
+}
+
+export const figures = (pairs) =>
+  el("dl", { class: "figures" }, Object.entries(pairs).map(([name, value]) =>
+    el("div", {}, el("dt", {}, name), el("dd", {}, value))));
+
+let fading;
+export function toast(text) {
+  $("toast").textContent = text;
+  clearTimeout(fading);
+  fading = setTimeout(() => ($("toast").textContent = ""), 5000);
+}
+
+/**
+ * Open a dialog. `attempt(work)` closes it if the work succeeds, and shows the reason if not.
+ * `submit` is attempted when its form is sent.
+ */
+export function sheet(title, content, submit) {
+  const problem = el("p", { class: "problem", role: "alert" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    dialog.attempt(submit);
+  };
+  const dialog = el("dialog", { "aria-label": title, onclose: () => dialog.remove() },
+    el("form", { onsubmit }, el("h2", {}, title), content, problem,
+      button("Cancel", () => dialog.close(), { class: "quiet wide" })));
+  dialog.attempt = async (work) => {
+    try {
+      await work();
+      dialog.close();
+    } catch (error) {
+      problem.textContent = error.message;
+    }
+  };
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** A setting of this device. Private browsing may refuse storage, and then it lasts for the page. */
+export function setting(name, initial) {
+  let value = initial;
+  try {
+    value = JSON.parse(localStorage.getItem(name)) ?? initial;
+  } catch { /* keep the initial value */ }
+  return {
+    get: () => value,
+    set(next) {
+      value = next;
+      try {
+        localStorage.setItem(name, JSON.stringify(next));
+      } catch { /* it lasts for this page */ }
+    },
+  };
+}

@@ -1,0 +1,25 @@
+// The menu that every page has, and the theme.
+import { $, setting } from "./dom.js";
+
+const THEMES = ["auto", "light", "dark"];
+const theme = setting("theme", "auto");
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+
+function paint() {
+  const automatic = prefersDark.matches ? "dark" : "light";
+  document.documentElement.dataset.theme = theme.get() === "auto" ? automatic : theme.get();
+  $("theme").textContent = `Theme: ${theme.get()}`;
+}
+
+$("theme").onclick = () => {
+  theme.set(THEMES[(THEMES.indexOf(theme.get()) + 1) % THEMES.length]);
+  paint();
+};
+prefersDark.onchange = paint;
+paint();
+
+$("open-menu").onclick = () => $("menu").showModal();
+$("menu").onclick = (event) => {
+  const outside = event.target === $("menu") && event.offsetY < 0;
+  if (outside || event.target.closest("#game-menu button")) $("menu").close();
+};
