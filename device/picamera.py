@@ -37,11 +37,12 @@ class PiCamera:
             raise CameraError(
                 f"Picamera2 does not load ({error}); run the installer again."
             ) from None
-        modules = [info for info in Picamera2.global_camera_info() if "/usb" not in info["Id"]]
+        cameras = Picamera2.global_camera_info()  # opened by place in this list, not by "Num"
+        modules = [n for n, info in enumerate(cameras) if "/usb" not in info["Id"]]
         if not modules:
             raise NoCameraError("No Pi camera is attached; switch off and check the ribbon cable.")
         try:
-            self._camera = Picamera2(modules[0]["Num"])
+            self._camera = Picamera2(modules[0])
         except (RuntimeError, IndexError) as error:
             reason = error.__cause__ or error
             raise CameraError(

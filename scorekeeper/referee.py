@@ -222,6 +222,9 @@ def _see_while_asking(
     memory = _look_over(memory, sighting, fresh)
     if disturbed and fresh:
         return _settle(replace(memory, held=Held(fresh, sighting, frozenset({"again"}))), game)
+    if kind == "obscured" and not sighting.obscured:
+        clear = Held(held.dice + fresh, sighting, held.open_points - {"obscured"}, held.knocked)
+        return _settle(replace(memory, held=clear), game)
     # A doubtful die that was straightened where it lies can be read now.
     dice = tuple(now.get(die.id, die) if die.doubt else die for die in held.dice)
     if disturbed or not fresh and [d.doubt for d in dice] == [d.doubt for d in held.dice]:

@@ -43,7 +43,7 @@ def _combinations(dice: Dice, table: Points) -> Iterator[Combination]:
     shape = sorted(Counter(dice).values())
     offers = []
     if count == 1:
-        offers.append((f"a {face}", SINGLES.get(face, 0)))
+        offers.append((f"one {face}", SINGLES.get(face, 0)))
     elif shape == [count] and count >= 3:
         triple = table.three_ones if face == 1 else face * 100
         worth = (triple, table.four_of_a_kind, table.five_of_a_kind, table.six_of_a_kind)[count - 3]

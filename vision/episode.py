@@ -81,7 +81,7 @@ class Episode:
         if near:
             ring -= self._view.discs([die], near)
         return sum(
-            np.count_nonzero(self._free_motion(index) & ring) > 0.05 * self._width**2
+            int((self._free_motion(index) & ring).sum()) > 0.05 * self._width**2
             for index in range(1, min(landing + 3, len(self._frames)))
             if self._times[index] >= self._times[landing] - LAST_TUMBLE
         )

@@ -102,6 +102,11 @@ class View:
             cv2.circle(mask, centre, max(1, round(die.size * self.scale * radius)), (1,), -1)
         return mask
 
+    def surrounds(self, mask: Array, die: Die) -> float:
+        """The share of the table just around a die that the mask takes up."""
+        ring = self.discs([die], 1.3) - self.discs([die], 0.9)
+        return float((mask & ring).sum() / max(1, ring.sum()))
+
     def newcomers(
         self, now: Array, before: Array, dice: list[Die], width: float
     ) -> tuple[Array, list[Die]]:
@@ -116,9 +121,9 @@ class View:
         rim = morph(explained, cv2.MORPH_DILATE)
         hands, loose = np.zeros_like(foreign), []
         for part, at_edge in blobs(morph(foreign, cv2.MORPH_CLOSE) & (1 - explained), width**2 / 2):
-            area = cv2.countNonZero(part)
-            is_hand = at_edge and area > 1.5 * width**2
-            if not is_hand and (area > 3 * width**2 or (part & rim).any()):
+            area, by_a_die = cv2.countNonZero(part), (part & rim).any()
+            is_hand = at_edge and (area > 1.5 * width**2 or not by_a_die)
+            if not is_hand and (area > 3 * width**2 or by_a_die):
                 continue
             outline = morph(part, cv2.MORPH_GRADIENT) > rim
             # What has gone leaves a difference too, but then the outline is in the older picture.

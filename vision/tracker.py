@@ -18,7 +18,7 @@ from vision.reading import Array, Die, Reading
 STILL = 0.12  # seconds without motion before the first look
 BETWEEN_LOOKS = 0.06  # seconds
 LOOKS = 3  # full readings of a rest that the first two looks leave in doubt
-MEMORY = 2.0  # seconds of thumbnails
+MEMORY = 90  # thumbnails; a run of still frames takes one place, however long a hand waits
 OBSCURED = 8.0  # seconds that something lies still over the table before it is reported
 FULL_SET = 6  # with this many dice in view, a hand is hiding none
 SPECK = 3  # thumbnail pixels that may change without anything having moved
@@ -86,7 +86,7 @@ class Tracker:
         self._identities.forget()
         self._anchor = self._plate = view.thumbnail(frame)
         self._rest_frame = frame
-        self._history: deque[tuple[float, Array]] = deque(maxlen=120)
+        self._history: deque[tuple[float, Array]] = deque(maxlen=MEMORY)
         self._noise = 0.0
         self._width = min(view.width, view.height) / 12  # of a die, in the thumbnail
         self._surveyed = self._fringe_moved = False
@@ -103,10 +103,11 @@ class Tracker:
         if not view or view.frame_shape != frame.shape or view.area != self.area:
             view = self._begin(frame, time)
         small = view.thumbnail(frame)
-        self._history.append((time, small))
-        while self._history[0][0] < time - MEMORY:
-            self._history.popleft()
+        was_still = len(self._history) > 1 and self._history[-1][1] is not self._anchor
         self._sense(view, small, time)
+        if was_still and small is not self._anchor:
+            self._history.pop()
+        self._history.append((time, small))
         waited = time - self._moved_at
         if self.phase == "waiting" or waited < (OBSCURED if self._blocked else STILL):
             return None
@@ -163,15 +164,21 @@ class Tracker:
         blocked = self._hides_dice(view, hands, reading)
         if blocked and time - self._moved_at < OBSCURED:
             self.phase, self._blocked, self._readings = "rolling", True, []
-            self._before_block = list(self._history)
             return None
-        frames = self._before_block if self._blocked else list(self._history)
-        episode = Episode(view, frames, self._plate, self._width)
+        episode = Episode(view, list(self._history), self._plate, self._width)
         dice = self._believable(view, reading, loose, hands, episode)
         if self._still_settling(view, dice, small, time):
             self._stir(time)
             return None
-        return self._report(frame, small, time, dice, episode, blocked)
+        rest = self._report(frame, time, dice, episode, blocked)
+        plate = small.copy()
+        if hands.any() and not blocked:  # a hand at the edge must not become part of the table
+            at_edge = motion.morph(hands, cv2.MORPH_DILATE, 5) > (view.deep | view.discs(dice, 0.7))
+            plate[at_edge] = motion.relit(self._plate, small)[at_edge]
+        self._plate, self._rest_frame, self._surveyed = plate, frame, True
+        self.phase, self._blocked = "waiting", False
+        self._history = deque([(time, small)], MEMORY)
+        return rest
 
     def _news(self, reading: Reading) -> list[Die]:
         known = [each.die for each in self._identities.dice]
@@ -193,18 +200,15 @@ class Tracker:
             return False
         known = [each.die for each in self._identities.dice]
         missing = [old for old in known if all(old.distance(d) > SAME_PLACE for d in reading.dice)]
-        at_stake = view.discs(missing + [die for die in reading.dice if die.doubt], 1.15)
-        return bool((hands & (view.deep | at_stake)).any())
+        at_stake = missing + [die for die in reading.dice if die.doubt]
+        deep = bool((hands & view.deep).any())
+        return deep or any(view.surrounds(hands, die) > 0.15 for die in at_stake)
 
     def _believable(
         self, view: View, reading: Reading, loose: list[Die], hands: Array, episode: Episode
     ) -> list[Die]:
         """Leave out dice held in a hand, and add what rolled in but could not be read."""
-        dice = []
-        for die in reading.dice:
-            around = view.discs([die], 1.3) - view.discs([die], 0.9)
-            if (hands & around).sum() <= 0.4 * around.sum() or episode.rolled(die):
-                dice.append(die)
+        dice = [d for d in reading.dice if view.surrounds(hands, d) < 0.4 or episode.rolled(d)]
         for die in (*reading.suspects, *filter(view.holds, loose)):
             apart = all(die.distance(other) > 0.9 for other in dice)
             if len(dice) < FULL_SET and apart and episode.rolled(die):
@@ -213,14 +217,14 @@ class Tracker:
 
     def _still_settling(self, view: View, dice: list[Die], small: Array, time: float) -> bool:
         """A die at the very edge moves unnoticed, since it is taken for part of a hand."""
-        earlier = next(frame for seen, frame in self._history if seen >= time - STILL)
+        older = (frame for seen, frame in reversed(self._history) if seen <= time - STILL)
+        earlier = next(older, small)
         moved = motion.solid(difference(small, earlier), small, max(FOREIGN, 4 * self._noise))
         return int((moved & view.discs(dice, 0.5)).sum()) > SPECK
 
     def _report(
         self,
         frame: Array,
-        small: Array,
         time: float,
         dice: list[Die],
         episode: Episode,
@@ -236,7 +240,4 @@ class Tracker:
                 knocked=frozenset(die for die, knocked in fates.items() if knocked),
                 taken=frozenset(die for die, knocked in fates.items() if knocked is False),
             )
-        self._plate, self._rest_frame, self._surveyed = small, frame, True
-        self.phase, self._blocked = "waiting", False
-        self._history = deque([(time, small)], self._history.maxlen)
         return rest

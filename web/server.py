@@ -46,6 +46,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(app: Flask, listener: socket.socket) -> threading.Thread:
     """Start serving in the background, for as long as the process lives."""
+    logging.getLogger("waitress").setLevel(logging.WARNING)  # phones hang up all the time
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
     server: Any = create_server(
         app,

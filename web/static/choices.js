@@ -16,7 +16,7 @@ function verdict() {
   const other = advice.choices.find((choice) => choice.action !== advice.action);
   const said = (choice) => (choice.action === "bank" ? `bank ${points(choice.points)}`
     : `${choice.keep.length ? `keep ${choice.keep.join(" ")} and ` : ""}throw ${diceCount(choice.dice)} (${worth(choice)})`);
-  return el("p", { class: "advice", id: "advice" }, el("b", {}, `Coach: ${said(advice)}.`), other && ` Next best: ${said(other)}.`);
+  return el("p", { class: "advice", id: "advice" }, el("b", {}, `Coach: ${said(advice)}.`), other && ` Or ${said(other)}.`);
 }
 
 function keepButton(option, named, advised) {
@@ -43,7 +43,8 @@ export function showChoices() {
   const advised = open && coach.get() && advice?.version === state.version;
   const choosing = advised ? state.keeps.length > 0 : state.keeps.length > 1 && Boolean(status?.camera_fault);
   const named = open && state.turn.throws.at(-1).kept?.join("");
-  fill($("choices"), advised && verdict(), choosing && [
+  fill($("verdict"), advised && verdict());
+  fill($("choices"), choosing && [
     el("h2", {}, "Keep ", el("span", { class: "muted" }, "(or just throw, and the best keep counts)")),
     state.keeps.map((option) => keepButton(option, named, advised)),
   ]);

@@ -10,7 +10,7 @@ function showFigures({ players, dice }) {
     el("h3", {}, player.name),
     figures({
       Wins: `${player.wins}/${player.games}`,
-      "Average turn": points(player.average_turn),
+      Average: points(player.average_turn),
       Zeros: percent(player.zero_rate),
       "Best turn": points(player.best_turn),
     }),

@@ -22,7 +22,7 @@ function total(player, seat, state) {
     player.first_zeros > 0 && `${player.first_zeros} of 3 zeros`,
   ].filter(Boolean);
   return el("li", { "aria-current": playing && "true" },
-    el("span", {}, el("bdi", { class: "name" }, player.name), notes.length > 0 && el("small", {}, notes.join(" · "))),
+    el("span", {}, el("bdi", { class: player.name.length > 16 ? "name long" : "name" }, player.name), notes.length > 0 && el("small", {}, notes.join(" · "))),
     el("span", { class: "total" }, points(player.total)),
     el("span", { class: "track", role: "img", "aria-label": `of ${points(target)}` },
       bar(player.total), playing && bar(state.turn_points)));

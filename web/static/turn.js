@@ -12,7 +12,7 @@ function why(thrown) {
     groups.set(name, [...(groups.get(name) ?? []), worth]);
   }
   const parts = [...groups].map(([name, worths]) => {
-    const several = name.startsWith("a ") ? `${diceCount(worths.length).split(" ")[0]} ${name.slice(2)}s` : `${name}, twice`;
+    const several = name.startsWith("one ") ? `${diceCount(worths.length).split(" ")[0]} ${name.slice(4)}s` : `${name}, twice`;
     return `${worths.length > 1 ? several : name}: ${points(worths[0] * worths.length)}`;
   });
   return [...parts, ...(thrown.bonus ? [`last die: ${points(thrown.bonus)}`] : [])].join(" · ");

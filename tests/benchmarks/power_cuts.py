@@ -1,0 +1,55 @@
+"""Kills the server at random moments in play, and checks that no acknowledged move is lost."""
+
+import http.client
+import random
+import tempfile
+import threading
+from contextlib import suppress
+
+import click
+
+from tests.helpers import Server
+
+
+def survive(folder, rounds):
+    """Returns how many moves were acknowledged."""
+    rng, acknowledged, state = random.Random(0), [], None
+    for _ in range(rounds + 1):
+        with Server("serve", "--camera", "none", "--data", folder) as server:
+            if state:
+                (game,) = server.get("/api/export.json")["games"]
+                assert game["moves"][: len(acknowledged)] == acknowledged
+                assert len(game["moves"]) <= len(acknowledged) + 1  # stored, but never answered
+                assert len(game["moves"]) > len(acknowledged) or server.get() == state
+                assert server.get("/healthz")["warning"] is None
+                acknowledged = game["moves"]
+            state = server.get() if state else server.new_game(target=100_000)
+            killer = threading.Timer(rng.uniform(0.02, 0.15), server.process.kill)
+            killer.start()
+            with suppress(OSError, http.client.HTTPException):
+                while True:
+                    move = next_move(state, rng)
+                    body = {key: value for key, value in move.items() if key != "move"}
+                    state = server.post(f"/api/game/{move['move']}", **body)
+                    acknowledged.append(move)
+            killer.join()
+    return len(acknowledged)
+
+
+def next_move(state, rng):
+    if state["can_undo"] and (state["winner"] is not None or rng.random() < 0.45):
+        return {"move": "undo"}
+    if state["can_bank"] and rng.random() < 0.4:
+        return {"move": "bank"}
+    return {"move": "throw", "dice": rng.choices(range(1, 7), k=rng.choice(state["next_dice"]))}
+
+
+@click.command(help=__doc__)
+@click.option("--rounds", default=200)
+def main(rounds):
+    with tempfile.TemporaryDirectory() as folder:
+        print(f"{rounds} kills, {survive(folder, rounds)} acknowledged moves, none lost")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,163 @@
+"""The real server's speed and memory: streams, the coach, and a long history."""
+
+import json
+import random
+import tempfile
+import threading
+import time
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from statistics import median, quantiles
+
+import click
+
+from scorekeeper import Points, Rules
+from scorekeeper.backup import Backup, as_json
+from scorekeeper.moves import Bank, Throw
+from scorekeeper.record import Record
+from scorekeeper.saved import Saved
+from scorekeeper.solver import Solution
+from scorekeeper.table import Table
+from tests.benchmarks.common import timed
+from tests.helpers import Server
+
+
+def serve(folder, camera="none", **options):
+    return Server("serve", "--camera", camera, "--data", folder, **options)
+
+
+def watch(server, stack, count):
+    """Open streams. Gives, for each version, the times at which it arrived."""
+    arrivals = {}
+
+    def read(response):
+        try:
+            for line in response:
+                if line.startswith(b'data: {"version"'):
+                    arrivals.setdefault(json.loads(line[6:])["version"], []).append(
+                        time.perf_counter()
+                    )
+        except Exception:  # the server has been stopped
+            return
+
+    for _ in range(count):
+        stream = server.connect()
+        stream.request("GET", "/api/events")
+        threading.Thread(target=read, args=(stream.getresponse(),), daemon=True).start()
+        stack.callback(stream.sock.close if stream.sock else list)
+    return arrivals
+
+
+def streams(folder):
+    with ExitStack() as stack, serve(folder) as server:
+        server.new_game()
+        arrivals, sent, pages = watch(server, stack, 50), {}, []
+        for move in ["111234", "undo"] * 100:
+            start = time.perf_counter()
+            sent[server.play(move)["version"]] = start
+            pages.append(timed(server.get, "/")[1])
+            time.sleep(0.03)
+        assert all(len(arrivals[version]) == 50 for version in sent)
+        delays = [(max(arrivals[version]) - start) * 1000 for version, start in sent.items()]
+    print(
+        f"50 streams: a move reaches the last in {quantiles(delays, n=20)[-1]:.0f} ms (95th "
+        f"percentile); a page loads meanwhile in {quantiles(pages, n=20)[-1]:.0f} ms"
+    )
+
+
+def coach(folder):
+    everything = Rules(500, True, True, True, True, True, 10_000, True)
+    rich = replace(everything, points=Points(20_000, "10x", "10x", "10x", *[20_000] * 4))
+    for name, arguments in {
+        "standard rules": (Rules(), 0, 0, 0, False),
+        "every rule": (everything, 5000, 500, 3, False),
+        "last round, 10,000 behind": (everything, 0, 10_050, 0, True),
+        "the richest table allowed": (rich, 0, 0, 0, False),
+    }.items():
+        print(f"solve, {name}: {timed(Solution, *arguments)[1]:.0f} ms")
+    with serve(folder) as server:
+        server.new_game("155234")
+        server.get("/api/game/advice")
+        pairs = [
+            (timed(server.get, "/api/game/advice")[1], timed(server.get)[1]) for _ in range(300)
+        ]
+        print(f"cached advice costs {ratio(*zip(*pairs, strict=True)):.2f} times GET /api/game")
+        server.new_game("155234", **rich.to_json())
+        asking, during = threading.Thread(target=server.get, args=("/api/game/advice",)), []
+        asking.start()
+        while asking.is_alive():
+            during.append(timed(server.play, "keep:1")[1])
+        after = [timed(server.play, "keep:1")[1] for _ in during]
+        print(
+            f"a move takes {median(during):.1f} ms (worst {max(during):.1f}) during a solve, "
+            f"and {median(after):.1f} ms (worst {max(after):.1f}) otherwise"
+        )
+
+
+def ratio(some, others):
+    return median(some) / median(others)
+
+
+def whole_game(rng):
+    record = Record.begin(rng.sample(["Ann", "Bob", "Cy", "Di", "Ed", "Flo"], 4))
+    while (game := record.game).winner is None:
+        thrown = tuple(rng.choices(range(1, 7), k=min(game.next_sizes)))
+        record = record.play(Bank() if game.turn_points >= 350 else Throw(thrown))
+    return Saved(f"{rng.getrandbits(128):032x}", "2026-01-01T20:00:00+00:00", record)
+
+
+def history(folder):
+    rng = random.Random(0)
+    games = [whole_game(rng) for _ in range(1000)]
+    for count in (0, 100, 1000):
+        with closing(Table(folder / str(count))) as table:
+            table.restore(Backup("".join(as_json(games[:count], None)).encode()))
+    starts = {0: [], 1000: []}
+    for count in [0, 1000] * 7:
+        server, cost = timed(serve, folder / str(count))
+        starts[count].append(cost + timed(server.get, "/")[1])
+        server.stop()
+    print(f"with 1,000 games against none: start-up {ratio(starts[1000], starts[0]):.2f} times")
+    with serve(folder / "0") as none, serve(folder / "100") as few, serve(folder / "1000") as many:
+
+        def compare(base, work):
+            pairs = [(timed(work, many)[1], timed(work, base)[1]) for _ in range(100)]
+            return f"{ratio(*zip(*pairs, strict=True)):.2f} times"
+
+        for server in (none, many):
+            server.new_game()
+        print(
+            "with 1,000 games against none: a move", compare(none, lambda s: s.play("111234 undo"))
+        )
+        for path in ("/api/games", "/api/stats", f"/api/games/{games[50].id}"):
+            print(
+                f"with 1,000 games against 100: {path[:16]}",
+                compare(few, lambda s, p=path: s.get(p)),
+            )
+
+
+def memory(folder, video):
+    with ExitStack() as stack, serve(folder, video, env={"MALLOC_ARENA_MAX": "2"}) as server:
+        watch(server, stack, 10)
+        server.new_game()
+        for _ in range(45):
+            for path in ("/", "/api/game", "/api/game/advice", "/api/camera/view.jpg") * 10:
+                server.get(path)
+            time.sleep(1)
+        print(
+            f"camera loop and 10 phones, {server.get()['version'] - 1} throws read: "
+            f"{server.resident_mb():.0f} MB resident, peak {server.resident_mb('VmHWM'):.0f} MB"
+        )
+
+
+@click.command(help=__doc__)
+@click.argument("video", type=click.Path(exists=True, resolve_path=True))
+def main(video):
+    for part in (streams, coach, history, lambda folder: memory(folder, video)):
+        with tempfile.TemporaryDirectory() as folder:
+            part(Path(folder))
+
+
+if __name__ == "__main__":
+    main()

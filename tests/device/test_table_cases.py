@@ -1,0 +1,260 @@
+"""What happens at a table, on frames: through the tracker, the reader and the referee.
+
+The cases that are about the button and the game alone are in scorekeeper/test_referee.py.
+"""
+
+import json
+from collections import Counter
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from device.eye import Eye
+from device.replay import Replay
+from scorekeeper import Rules
+from scorekeeper.live import LivePlay
+from scorekeeper.table import Table
+from tests.benchmarks.soak import play_game
+from tests.helpers import dice, moves, totals
+from vision.area import PlayArea
+from vision.render.table import FPS, SimulatedTable
+from vision.sources import video_frames
+from vision.tracker import Tracker
+
+
+class Evening(Replay):
+    def __init__(self, reader, **rules):
+        super().__init__(["Ann", "Bob"], Rules(**rules), Tracker(reader))
+        self.tray, self.states = SimulatedTable(seed=2), set()
+        self.do()
+
+    def do(self, *actions, settle=0.6):
+        for action in (*actions, self.tray.wait(settle)):
+            for frame in action:
+                self.show(self.time + 1 / FPS, frame)
+                self.states.add(self.live.status.name)
+
+    def throw(self, faces, **trouble):
+        self.do(self.tray.throw(dice(faces), **trouble))
+
+    def take(self, faces=None):
+        self.do(self.tray.pick_up(self.pieces(faces)))
+
+    def pieces(self, faces=None):
+        left = self.tray.dice[::-1]
+        return [left.pop([p.face for p in left].index(f)) for f in dice(faces)] if faces else left
+
+    def answer(self, label):
+        labels = [answer.label for answer in self.live.status.question.answers]
+        self.live.answer(self.live.status.questions, labels.index(label))
+
+    @property
+    def scored(self):
+        return ["".join(map(str, throw["dice"])) for throw in self.throws]
+
+    @property
+    def game(self):
+        return self.table.snapshot.game
+
+    @property
+    def question(self):
+        return self.live.status.question and self.live.status.question.text
+
+
+@pytest.fixture
+def evening(reader):
+    return Evening(reader)
+
+
+def assert_second_throw(evening, points):
+    evening.throw("12346")
+    assert (evening.scored, evening.game.turn_points) == (["123345", "12346"], points)
+    assert evening.live.status.questions == 0
+
+
+def test_lift(evening):
+    evening.throw("152334")
+    evening.take("5")
+    evening.take()
+    assert_second_throw(evening, 200)  # unseen, so the 1 is taken to be the keeper
+    assert evening.states == {"waiting", "rolling", "reading"}
+
+
+def test_leave(evening):
+    evening.throw("152334")
+    evening.take("12334")
+    assert_second_throw(evening, 150)
+
+
+def test_slide(evening):
+    evening.throw("152334")
+    evening.do(evening.tray.slide(*evening.pieces("5")))
+    evening.take("12334")
+    assert_second_throw(evening, 150)
+
+
+@pytest.mark.parametrize("shows", [5, 6])
+def test_set_down(evening, shows):
+    evening.throw("152334")
+    evening.take("5")
+    evening.do(evening.tray.put_down([shows]))
+    evening.take("12334")
+    assert_second_throw(evening, 150)
+
+
+@pytest.mark.parametrize("seconds", [4, 12])
+def test_a_hand_covers_dice_or_may_be_hiding_some(evening, seconds):
+    rolling = list(evening.tray.throw(dice("111234")))[:-1]
+    hover = list(evening.tray.hover(seconds, over=evening.tray.dice[0].place))
+    evening.do(rolling, hover[4:-4], settle=0)
+    assert evening.scored == []
+    evening.do(hover[-4:])
+    assert (evening.scored, evening.question) == (["111234"], None)
+
+
+def test_a_hand_at_the_edge_of_the_view_delays_nothing(evening):
+    evening.throw("111234")
+    evening.take()
+    evening.do(evening.tray.throw(dice("523")), settle=0)
+    landed = evening.time
+    for wiggle in range(8):
+        evening.tray.lean_on_edge(0.02 + wiggle % 2 / 100)
+        evening.do(settle=1 / FPS)
+    assert evening.scored[1:] == ["235"]
+    assert evening.throws[1]["t"] - landed < 0.35
+
+
+def test_a_die_is_nudged_the_table_is_bumped_a_lamp_changes(evening):
+    evening.throw("111552")
+    evening.take("11155")
+    version, tray = evening.table.snapshot.version, evening.tray
+    for trouble in (tray.nudge(tray.dice[0]), tray.bump(), tray.switch_lamp(), tray.hover(1)):
+        evening.do(trouble)
+    assert (evening.table.snapshot.version, evening.live.status.questions) == (version, 0)
+
+
+def test_a_new_die_knocks_a_keeper_to_another_place_or_face(evening):
+    evening.throw("152334")
+    evening.take("12334")
+    evening.throw("12344", knock=(evening.tray.dice[0], 6))
+    assert "knocked" in evening.question
+    evening.answer("6")
+    assert (evening.scored[1:], evening.game.turn_points) == (["12344"], 150)
+
+
+def test_one_die_is_thrown_again_and_shows_the_same_face(reader):
+    evening = Evening(reader, last_die_bonus=True)
+    evening.throw("111552")
+    for _ in range(2):  # with no rest between picking it up and throwing it
+        evening.do(evening.tray.pick_up(evening.pieces("2")), evening.tray.throw([2]))
+    assert (evening.scored[1:], evening.game.current) == (["2", "2"], 1)
+
+
+def test_a_die_stops_late(evening):
+    evening.throw("111234")
+    evening.take()
+    evening.throw("235", late=True)
+    assert (evening.scored[1:], evening.live.status.questions) == (["235"], 0)
+
+
+def test_dice_appear_without_being_seen_to_move(evening):
+    evening.do(evening.tray.put_down(dice("111234"), at_edge=False))
+    assert (evening.scored, evening.live.status.name) == ([], "asking")
+    evening.take()
+    assert evening.question is None
+    evening.do(evening.tray.put_down(dice("111234"), at_edge=False))
+    evening.answer("We use a cup")
+    evening.take()
+    evening.do(evening.tray.put_down(dice("556"), at_edge=False))
+    assert (evening.scored, evening.question) == (["111234", "556"], None)
+
+
+def test_dice_that_appear_between_two_frames_were_not_seen_to_move(evening):
+    list(evening.tray.throw(dice("111234")))
+    evening.do()
+    assert "Was that a throw?" in evening.question
+
+
+@pytest.mark.parametrize("tapped", [False, True])
+def test_a_die_is_cocked_unclear_or_out_of_view(evening, tapped):
+    evening.throw("112346", cocked=True)
+    assert (evening.scored, "is cocked" in evening.question) == ([], True)
+    if tapped:
+        evening.answer("1")
+    else:
+        evening.do(evening.tray.pick_up(evening.tray.dice[-1:]))
+        evening.throw("1")
+    assert (evening.scored, evening.question) == (["111234"], None)
+
+
+def test_a_die_that_left_the_view_joins_the_throw_when_it_is_thrown_again(evening):
+    evening.throw("11234")
+    assert "out of view" in evening.question
+    evening.throw("1")
+    assert (evening.scored, evening.question) == (["111234"], None)
+
+
+def test_hold_for_1_5_s(evening):
+    evening.throw("111234")
+    evening.live.hold()
+    evening.do(evening.tray.hover(0.5), evening.tray.switch_lamp())
+    assert (evening.game.turn, evening.question) == (None, None)
+
+
+def test_a_press_as_the_dice_roll_never_escapes_a_zero(evening):
+    evening.throw("111234")
+    evening.take("234")
+    frames = list(evening.tray.throw(dice("246")))
+    evening.do(frames[:7], settle=0)
+    evening.live.press()
+    evening.do(frames[7:])
+    assert (totals(evening.game), evening.game.current) == ([0, 0], 1)
+
+
+def test_the_power_fails_or_comes_on_a_week_later(reader, tmp_path):
+    with closing(Table(tmp_path)) as table:
+        table.start(["Ann", "Bob"])
+        before = table.play(*moves("111234"))
+    evening = Evening(reader)
+    list(evening.tray.throw(dice("523")))
+    with closing(Table(tmp_path)) as table:
+        evening.live = LivePlay(table, lambda: evening.time)
+        evening.eye = Eye(evening.live, Tracker(reader))
+        evening.live.camera(None)
+        assert evening.live.status.name == "paused"
+        evening.live.press()
+        evening.do(evening.tray.hover(0.5))
+        assert (evening.live.status.name, table.snapshot.state) == ("waiting", before.state)
+        evening.take()
+        evening.throw("146")
+        assert table.snapshot.game.turn_points == 1100
+        assert evening.live.picture(2).startswith(b"\xff\xd8")
+
+
+@pytest.mark.parametrize("shape", ["rectangle", "circle"])
+def test_dice_outside_the_play_area_are_ignored(evening, shape):
+    evening.eye.tracker.area = PlayArea(shape, 0.25, 0.05, 0.95, 0.95)
+    evening.do()
+    places = [(60, 240), *((280 + 100 * (n % 3), 180 + 110 * (n // 3)) for n in range(6))]
+    evening.tray._free_place = lambda *_: np.array(places.pop(0), float)
+    evening.throw("6111234")
+    assert (evening.scored, evening.question) == (["111234"], None)
+
+
+def test_a_simulated_game_with_every_habit_has_no_silent_wrong_score(reader):
+    counts = Counter()
+    play_game(2, reader, counts)
+    assert counts["throws"] >= 8
+    assert counts["silent wrong scores"] == counts["needless questions"] == 0
+
+
+@pytest.mark.parametrize("name", ["leave", "slide", "trouble"])  # test_cli.py replays the fourth
+def test_a_staged_game(shared, reader, name):
+    truth = json.loads((shared / f"games/{name}.json").read_text())
+    replay = Replay(truth["players"], Rules(), Tracker(reader))
+    result = replay.play(video_frames(shared / f"games/{name}.mp4"), truth["presses"])
+    for seen, true in zip(result["throws"], truth["throws"], strict=True):
+        assert (seen["player"], seen["dice"]) == (true["player"], true["dice"])
+        assert 0 <= seen["t"] - true["rest_from"] <= 0.35
+    assert (totals(replay.table.snapshot.game), result["questions"]) == (truth["totals"], 0)
