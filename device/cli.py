@@ -229,9 +229,11 @@ def doctor(file: Path | None, by_hand: bool, json_lines: bool, **flags: Any) -> 
 def export(spreadsheet: bool, file: Path | None, **flags: Any) -> None:
     """Print every game as a JSON backup, even while the scorekeeper runs."""
     with closing(read_store(_config(file, **flags).folder)) as store:
-        games = map(store.load, store.ids())
+        games = store.games()
         for piece in backup.as_csv(games) if spreadsheet else backup.as_json(games, store.current):
             click.echo(piece.encode(), nl=False)
+        if store.warning:
+            raise click.ClickException(f"The export is incomplete. {store.warning}")
 
 
 @tenk.command("import")

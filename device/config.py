@@ -1,6 +1,7 @@
 """The one optional settings file."""
 
 import codecs
+import os
 import re
 import tomllib
 from dataclasses import dataclass, field
@@ -70,7 +71,7 @@ class Config:
 
     @property
     def folder(self) -> Path:
-        return Path(self.data).expanduser().absolute()
+        return Path(os.path.expanduser(self.data)).absolute()
 
 
 def parse(data: bytes) -> Config:

@@ -62,6 +62,9 @@ class Backup:
         if len(data) > MAX_BYTES:
             raise Malformed(f"A backup can be at most {MAX_BYTES // 2**20} MB.")
 
+        if not any(KIND.encode(encoding) in data for encoding in ("utf-8", "utf-16-le")):
+            raise Malformed("That is not a Ten Thousand backup.")  # before parsing costs memory
+
         def pack(value: dict[str, object]) -> object:
             return json.dumps(value).encode() if "moves" in value else value
 

@@ -10,6 +10,7 @@ from scorekeeper.errors import Malformed
 Dice = tuple[int, ...]
 ALL_DICE = 6
 FACES = range(1, 7)
+STEP = 50  # every score is a multiple of this
 MAX_PLAYERS = 20
 MAX_NAME = 40
 
@@ -37,6 +38,12 @@ def whole(value: object, what: str, low: int, high: int) -> int:
             f"{what} must be a whole number from {low:,} to {high:,}, not {shown(value)}."
         )
     return value
+
+
+def points(value: object, what: str, high: int) -> int:
+    if (checked := whole(value, what, 0, high)) % STEP:
+        raise Malformed(f"{what} must be a multiple of {STEP}, not {value}.")
+    return checked
 
 
 def flag(value: object, what: str) -> bool:

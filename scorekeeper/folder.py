@@ -11,14 +11,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from scorekeeper import moves
-from scorekeeper.errors import Refusal, StorageError
+from scorekeeper.errors import StorageError
 from scorekeeper.saved import Saved
-from scorekeeper.store import PAGE_SIZE, Damaged, Store
+from scorekeeper.store import DAMAGE_FOUND, PAGE_SIZE, Damaged, Store
 
 DATABASE = "games.sqlite"
 COMPANIONS = ("-wal", "-shm", "")  # the database itself moves last
-ENTRY = re.compile(rb'\{"game":"[0-9a-f]{32}","number":\d+,"version":\d+,"fact":')
+ENTRY = re.compile(rb'\{"game":"[0-9a-f]{32}","number":\d+,"version":(\d{1,18}),"fact":')
 LOST_VERSIONS = 100_000  # the version jumps past any that the lost moves may have had
 
 
@@ -35,9 +34,17 @@ def inspect(folder: Path) -> None:
     with _plain_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
-        if (folder / DATABASE).exists():
-            with closing(Store(folder / DATABASE, read_only=True)) as probe:
+        path = folder / DATABASE
+        # SQLite silently drops a write-ahead file that it cannot use, so look in it first.
+        ahead = max(map(int, ENTRY.findall(_contents(Path(f"{path}-wal")))), default=0)
+        version = 0
+        if path.exists() and path.stat().st_size:
+            with closing(Store(path, read_only=True)) as probe:
                 probe.check()
+                version = 0 if probe.is_blank else probe.version
+        # One change past the version may have been cut off before it was acknowledged.
+        if ahead > version + 1 or (folder / DAMAGE_FOUND).exists():
+            raise Damaged("The saved games are damaged; start the scorekeeper to recover them.")
 
 
 def read_store(folder: Path) -> Store:
@@ -72,25 +79,19 @@ def _claim(folder: Path, stack: ExitStack) -> None:
         raise StorageError(f"The data folder {folder} cannot be used: {error}.") from error
 
 
+def _contents(file: Path) -> bytes:
+    return file.read_bytes() if file.exists() else b""
+
+
 def _entries(files: list[Path]) -> list[dict[str, Any]]:
     """Every log entry in the raw bytes. This needs no header, schema or index to be whole."""
     entries = []
-    for data in (file.read_bytes() for file in files if file.exists()):
+    for data in map(_contents, files):
         for match in ENTRY.finditer(data):
             text = data[match.start() : match.start() + PAGE_SIZE].decode(errors="replace")
             with suppress(ValueError):
                 entries.append(json.JSONDecoder().raw_decode(text)[0])
     return sorted(entries, key=lambda entry: entry["version"])
-
-
-def _rebuild(facts: dict[int, Any]) -> Saved | None:
-    """A game up to its first missing or unreadable move."""
-    saved = None
-    with suppress(KeyError, TypeError, Refusal):
-        saved = Saved.from_json({**facts[0], "moves": []})
-        for number in count(1):
-            saved = saved.play(moves.from_json(facts[number]))
-    return saved
 
 
 def _recover(path: Path) -> str:
@@ -99,7 +100,7 @@ def _recover(path: Path) -> str:
     facts: defaultdict[str, dict[int, Any]] = defaultdict(dict)
     for entry in entries:
         facts[entry["game"]][entry["number"]] = entry["fact"]
-    games = {saved.id: saved for each in facts.values() if (saved := _rebuild(each))}
+    games = {saved.id: saved for each in facts.values() if (saved := Saved.salvage(each))}
     current = next((entry["game"] for entry in reversed(entries) if entry["game"] in games), None)
     version = (entries[-1]["version"] if entries else 0) + LOST_VERSIONS
 
@@ -114,6 +115,7 @@ def _recover(path: Path) -> str:
         with suppress(FileNotFoundError):
             Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
     fresh.rename(path)
+    path.with_name(DAMAGE_FOUND).unlink(missing_ok=True)
     return (
         f"The saved games were damaged, and {len(games)} could be recovered; check the last moves. "
         f"The damaged file is kept as {aside.name}."

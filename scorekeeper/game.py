@@ -32,7 +32,8 @@ def apply(game: Game, move: Step, move_id: int) -> Game:
         case Bank():
             return _bank(game)
         case SetScore(points):
-            return _end_turn(game, game.turn or _begin_turn(game, move_id), "set", points)
+            turn = game.turn or _begin_turn(game, move_id)
+            return _end_turn(_with_player(game, first_zeros=0), turn, "set", points)
         case SetTurn(player):
             return _give_turn(game, player)
         case Seat():
@@ -151,22 +152,23 @@ def _end_turn(game: Game, turn: Turn, ending: Ending, points: int = 0) -> Game:
 
 
 def _pass_dice(game: Game, seat: int) -> Game:
-    """Give the turn to `seat`; in the last round, to the next who is still owed one."""
+    """Give the turn to `seat`; in the last round, to the next who is still owed one.
+
+    A round ends when the dice come back to someone, so it need not begin at the first seat.
+    """
     count = len(game.players)
-    if not game.last_round:
-        played = game.played if seat < count else frozenset()
-        return replace(game, current=seat % count, played=played)
-    for step in range(seat, seat + count):
+    for step in range(seat, seat + (count if game.last_round else 1)):
         if game.players[step % count].id not in game.played:
             return replace(game, current=step % count)
-    return _crown(game)
+    game = replace(game, current=seat % count, played=frozenset())
+    return _crown(game) if game.last_round else game
 
 
 def _crown(game: Game) -> Game:
     """The highest total wins; on a tie, whoever got there first."""
     reached = {turn.player.id: n for n, turn in enumerate(game.turns) if turn.points}
     best = max(game.players, key=lambda player: (player.total, -reached.get(player.id, 0)))
-    return replace(game, current=0, played=frozenset(), winner=game.seat_of(best.id))
+    return replace(game, winner=game.seat_of(best.id))
 
 
 def _rescore(game: Game, move: SetScore) -> Game:
@@ -178,10 +180,13 @@ def _rescore(game: Game, move: SetScore) -> Game:
 
     def recount(player: Player) -> Player:
         own = [turn for turn in turns if turn.player.id == player.id]
-        total = 0
+        total = zeros = 0
         for turn in own:
             total = turn.total_after(total)
-        return replace(player, total=total, opened=any(turn.points for turn in own))
+            first_zero = turn.ending == "zero" and len(turn.rolls) == 1 and not turn.penalty
+            zeros = zeros + 1 if first_zero else 0
+        opened, zeros = any(turn.points for turn in own), min(zeros, player.first_zeros)
+        return replace(player, total=total, opened=opened, first_zeros=zeros)
 
     game = replace(
         game,
@@ -206,7 +211,8 @@ def _give_turn(game: Game, player_id: int) -> Game:
     if seat == game.current:
         raise Illegal(f"It is {game.player.name}'s turn already.")
     turn = game.turn and replace(game.turn, player=game.players[seat])
-    return replace(game, current=seat, turn=turn, played=game.played - {player_id})
+    offer = game.offer if game.offer and game.turns[-1].player.id != player_id else None
+    return replace(game, current=seat, turn=turn, offer=offer, played=game.played - {player_id})
 
 
 def _seat(game: Game, move: Seat) -> Game:

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from scorekeeper import referee
+from scorekeeper import keepers, referee
 from scorekeeper.errors import Illegal, Refusal
-from scorekeeper.moves import Bank, Correct, HandOver, Seat, SetAside, SetTurn
+from scorekeeper.moves import Bank, SetScore, Throw, Undo
 from scorekeeper.referee import Event, Hold, Recheck
 from scorekeeper.sighting import Memory, Press, Question, Sighting
 from scorekeeper.table import Snapshot, Table
@@ -48,7 +48,7 @@ class Status:
         return {
             "id": self.questions,
             "kind": question.kind,
-            "text": question.text,
+            "text": f"{question.text} {question.hint}".strip(),
             "answers": answers,
         }
 
@@ -96,25 +96,31 @@ class LivePlay:
         """Wrap any change that people make at the table, so that the referee follows it."""
         with self.table.lock:
             yield
-            before = self._known
-            if (now := self.table.snapshot) is before:
+            self.follow_table()
+
+    def follow_table(self) -> None:
+        with self.table.lock:
+            before, now = self._known.saved, self.table.snapshot.saved
+            if now is before:  # at most the history has changed
                 return
+            same_game = before and now and before.id == now.id
+            own_turn = before and before.game.turn and before.game.turn.id
             self._catch_up(ours=False)
             self._resumed = False
-            self._announce(paused=False)
-            move = now.saved.record.moves[-1] if now.saved and now.saved.record.moves else None
-            if not now.saved or not before.saved or now.saved.id != before.saved.id:
+            if not now or not same_game:
                 self._memory, self._pictures = Memory(), {}
-                self._announce()
-            elif isinstance(move, Bank | Correct | HandOver | Seat | SetAside | SetTurn):
-                if isinstance(move, Bank):
+            else:
+                move = now.record.moves[-1] if now.record.moves else None
+                ends_turn = isinstance(move, SetScore) and move.turn in (None, own_turn)
+                if ends_turn or isinstance(move, Undo):  # people have dealt with all that waited
+                    self._memory = replace(self._memory, held=None, press=None, backlog=())
+                elif isinstance(move, Bank):
                     self._memory = replace(self._memory, press=None)
-                if self._memory.held:
+                if isinstance(move, Throw) and self._memory.held:  # they typed it in
+                    self._rule(NO_THROW)
+                elif self._memory.question:
                     self._rule(Recheck())
-                self._announce()
-            else:  # people have dealt with whatever was held, and with all that came after it
-                self._memory = replace(self._memory, press=None, backlog=())
-                self._rule(NO_THROW)
+            self._announce(paused=False)
 
     def camera(self, fault: str | None) -> None:
         """The camera has begun to work, or has failed."""
@@ -123,7 +129,7 @@ class LivePlay:
             self._resumed &= bool(fault)
             self._announce(camera_fault=fault, paused=paused, phase="waiting")
             if fault:
-                self._memory = replace(referee.follow(self._memory, ()), view=())
+                self._memory = replace(keepers.follow(self._memory, ()), view=())
                 self._release_press()
 
     def see(self, phase: str, sighting: Sighting | None = None) -> None:
@@ -202,7 +208,7 @@ class LivePlay:
                     snapshot = self.table.play(*ruling.moves)
                 except Refusal:
                     if ruling.scored:  # a press must not bank the throw before this one
-                        self._memory = referee.follow(self._memory, ())
+                        self._memory = keepers.follow(self._memory, ())
                         events.clear()
                     raise
                 self._catch_up(ours=ruling.scored is not None)
@@ -227,7 +233,7 @@ class LivePlay:
         old, new = (each.last_roll if each else None for each in (before, game))
         if not ours and not (old and new and (old.id, old.dice) == (new.id, new.dice)):
             corrected = old and new and old.id == new.id
-            self._memory = referee.follow(self._memory, new.dice if new and corrected else ())
+            self._memory = keepers.follow(self._memory, new.dice if new and corrected else ())
 
     def _announce(self, **changes: Any) -> None:
         old, question = self.status, self._memory.question

@@ -102,7 +102,7 @@ _CHECKS: dict[str, Callable[[object], object]] = {
     "turn": _id,
     "player": _id,
     "players": _seats,
-    "points": lambda value: checks.whole(value, "A turn's score", 0, MAX_TURN_SCORE),
+    "points": lambda value: checks.points(value, "A turn's score", MAX_TURN_SCORE),
 }
 
 

@@ -108,9 +108,9 @@ class Record:
         except Illegal as problem:
             reason = str(problem)
         else:
-            if _throwers(corrected.game) == _throwers(self.game):
+            if _owners(corrected.game) == _owners(self.game):
                 return corrected
-            reason = "Later throws would go to another player."
+            reason = "A later throw or score would go to another player."
         raise Illegal(
             f"With {words.faces(move.dice)}, the game could not have gone as it did. {reason} "
             "You can set that turn's score instead.",
@@ -118,6 +118,10 @@ class Record:
         )
 
 
-def _throwers(game: Game) -> dict[int, int]:
-    """The turn that each throw belongs to."""
-    return {roll.id: turn.id for turn in game.all_turns for roll in turn.rolls}
+def _owners(game: Game) -> dict[int, tuple[int, int]]:
+    """The turn and the player that each throw, and each turn set with no throw, belongs to."""
+    return {
+        move_id: (turn.id, turn.player.id)
+        for turn in game.all_turns
+        for move_id in (turn.id, *(roll.id for roll in turn.rolls))
+    }

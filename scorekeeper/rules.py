@@ -7,7 +7,6 @@ from typing import Any
 from scorekeeper import checks
 from scorekeeper.errors import Malformed
 
-STEP = 50  # every score is a multiple of this
 MAX_POINTS = 20_000  # for one combination, and for the opening score
 ZEROS_FOR_PENALTY = 3
 PENALTY = 1000
@@ -35,8 +34,8 @@ class Points:
             elif key.endswith("_of_a_kind") and isinstance(value, str):
                 if not re.fullmatch(r"([1-9]|10)x", value):
                     raise Malformed(f'{key} must be points, or a multiple from "1x" to "10x".')
-            elif checks.whole(value, key, 0, MAX_POINTS) % STEP:
-                raise Malformed(f"{key} must be a multiple of {STEP}, not {value}.")
+            else:
+                checks.points(value, key, MAX_POINTS)
 
 
 @dataclass(frozen=True)

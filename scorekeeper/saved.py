@@ -1,12 +1,14 @@
 """A game with its id and dates: the unit that is stored, exported and imported."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import count
 from typing import Any
 
 from scorekeeper import checks, moves
-from scorekeeper.errors import Malformed
+from scorekeeper.errors import Malformed, Refusal
 from scorekeeper.moves import Move
 from scorekeeper.record import Record
 from scorekeeper.rules import Rules
@@ -48,6 +50,16 @@ class Saved:
             "players": [{"name": each.name, "total": each.total} for each in self.game.players],
             "winner": self.game.winner,
         }
+
+    @classmethod
+    def salvage(cls, facts: dict[int, Any]) -> "Saved | None":
+        """From a heading, numbered 0, and moves: the game up to its first unusable move."""
+        saved = None
+        with suppress(KeyError, TypeError, Refusal):
+            saved = cls.from_json({**facts[0], "moves": []})
+            for number in count(1):
+                saved = saved.play(moves.from_json(facts[number]))
+        return saved
 
     @classmethod
     def from_json(cls, value: object) -> "Saved":

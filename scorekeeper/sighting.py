@@ -82,6 +82,7 @@ class Question:
     kind: Kind
     text: str
     answers: tuple[Answer, ...]
+    hint: str = ""  # how to settle it at the table
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,13 @@ class Memory:
     backlog: tuple[Sighting | Press, ...] = ()  # play that went on under an open question
     press: float | None = None  # a press that waits for the dice
     cup: bool = False
+    set_down: Held | None = None  # taken for keepers, though they could be a throw
+    owed: int | None = None  # the size of a throw that was picked up while a die was missing
+
+    @property
+    def played_on(self) -> bool:
+        """Has anyone thrown or pressed since the dice in question were disturbed?"""
+        return any(isinstance(each, Press) or each.began is not None for each in self.backlog)
 
     @property
     def lying_faces(self) -> Dice:

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scorekeeper.checks import ALL_DICE, FACES, Dice
-from scorekeeper.rules import LAST_DIE_BONUS, STEP, Rules
+from scorekeeper.checks import ALL_DICE, FACES, STEP, Dice
+from scorekeeper.rules import LAST_DIE_BONUS, Rules
 from scorekeeper.scoring import SINGLES, dice_after, keeps, wins_outright, wipes
 
 NEVER = -1e15  # the worth of a choice that is not allowed, or never the best

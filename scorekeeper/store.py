@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from scorekeeper.errors import NotFound, Refusal, StorageError
 from scorekeeper.saved import Saved
 
 FORMAT = 1
+DAMAGE_FOUND = "damage-found"  # a file beside the database: the next start must recover it
 PAGE_SIZE = 8192  # the longest entry fits one page, where a salvage can find it whole
 
 
@@ -29,6 +30,7 @@ class Store:
 
     def __init__(self, path: Path | None = None, read_only: bool = False) -> None:
         self.path = path
+        self.warning: str | None = None
         address = path.resolve().as_uri() if path else "file::memory:"
         with self._plain_errors():
             self._db = sqlite3.connect(
@@ -61,20 +63,26 @@ class Store:
     def _plain_errors(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, UnicodeDecodeError) as error:
+        except (sqlite3.Error, UnicodeDecodeError, json.JSONDecodeError) as error:
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
             if code == sqlite3.SQLITE_FULL:
                 raise StorageError(
                     "The disk is full, so nothing was saved; free some space."
                 ) from error
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
-                raise Damaged(
-                    f"The saved games are damaged ({error}); restart to recover them."
-                ) from error
+                raise self._damaged() from error
             raise StorageError(
                 f"The games could not be saved or read ({error}); "
                 "check that the disk has space and the data folder is writable."
             ) from error
+
+    def _damaged(self) -> Damaged:
+        """Note damage that the check at start-up could not see."""
+        self.warning = "Some saved games are damaged; restart the scorekeeper to recover them."
+        if self.path:
+            with suppress(OSError):
+                self.path.with_name(DAMAGE_FOUND).touch()
+        return Damaged(self.warning)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._plain_errors():
@@ -109,18 +117,31 @@ class Store:
         current: str | None = self._one("SELECT current FROM head")
         return current
 
-    def ids(self) -> list[str]:
-        return [row[0] for row in self._rows("SELECT id FROM games ORDER BY position")]
-
-    def load(self, game_id: str) -> Saved:
-        rows = self._rows("SELECT entry FROM log WHERE game = ? ORDER BY number", game_id)
-        if not rows:
+    def load(self, game_id: str, salvage: bool = False) -> Saved:
+        """With `salvage`, a damaged game is given up to its first unreadable move."""
+        query = "SELECT number, CAST(entry AS BLOB) FROM log WHERE game = ? ORDER BY number"
+        if not (rows := self._rows(query, game_id)):
             raise NotFound("There is no such game.")
+        facts = {}
         try:
-            heading, *log = (json.loads(row[0])["fact"] for row in rows)
-            return Saved.from_json({**heading, "moves": log})
+            for number, entry in rows:
+                facts[number] = json.loads(entry)["fact"]
+            return Saved.from_json({**facts[0], "moves": [facts[n] for n in range(1, len(rows))]})
         except (ValueError, KeyError, TypeError, Refusal) as error:
-            raise Damaged(f"The saved game {game_id} is damaged: {error}") from error
+            damaged = self._damaged()
+            if salvage and (saved := Saved.salvage(facts)):
+                return saved
+            raise damaged from error
+
+    def games(self, lock: AbstractContextManager[object] | None = None) -> Iterator[Saved]:
+        """All that can be read, oldest first. `lock` is let go between one game and the next."""
+        with (lock := lock or nullcontext()):
+            ids = self._rows("SELECT id FROM games ORDER BY position")
+        for (game_id,) in ids:
+            with suppress(NotFound, Damaged):
+                with lock:
+                    saved = self.load(game_id, salvage=True)
+                yield saved
 
     def summaries(self, limit: int, before: int | None = None) -> list[dict[str, Any]]:
         """Newest first. Pass the last one's position as `before` for the next page."""
@@ -129,7 +150,8 @@ class Store:
             2**62 if before is None else before,
             limit,
         )
-        return [{"position": position, **json.loads(summary)} for position, summary in rows]
+        with self._plain_errors():
+            return [{"position": position, **json.loads(summary)} for position, summary in rows]
 
     def totals(self) -> stats.Tally:
         return Counter({row[:3]: row[3] for row in self._rows("SELECT * FROM totals WHERE count")})

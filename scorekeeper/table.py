@@ -59,13 +59,18 @@ class Table:
         self._listeners: list[Callable[[Snapshot], None]] = []
         with ExitStack() as stack:
             if folder is None:
-                self._store, self.warning = stack.enter_context(closing(Store())), None
+                self._store, self._recovered = stack.enter_context(closing(Store())), None
             else:
-                self._store, self.warning = open_store(Path(folder), stack)
+                self._store, self._recovered = open_store(Path(folder), stack)
             current = self._store.current
             saved = self._store.load(current) if current else None
             self.snapshot = Snapshot(self._store.version, saved)
             self._stack = stack.pop_all()
+
+    @property
+    def warning(self) -> str | None:
+        """What the page must say about damage to the saved games."""
+        return self._store.warning or self._recovered
 
     def close(self) -> None:
         with self.lock:
@@ -115,30 +120,29 @@ class Table:
                 self._store.forget_old_pages()
 
     def restore(self, backup: Backup) -> int:
-        """Add what the backup has and the table lacks, and count the games that changed."""
-        with self.lock:
-            if not any(news_in(saved, self._store) for saved in backup.games()):
-                return 0
-            current, added = self._store.current or backup.current, 0
-            with self._store.change(current):
-                for saved in backup.games():
-                    if news := news_in(saved, self._store):
+        """Add what the backup has and the table lacks, and count the games that changed.
+
+        Each game is a change of its own, so play goes on during a long import.
+        """
+        added = 0
+        for saved in backup.games():
+            with self.lock:
+                if news := news_in(saved, self._store):
+                    shown = self.snapshot.saved
+                    if news.id == (shown.id if shown else backup.current):
+                        shown = news
+                    with self._store.change(shown.id if shown else None):
                         self._store.put(news)
-                        added += 1
-            self._show(self._store.load(current) if current else None)
-            return added
+                    self._show(shown)
+                    added += 1
+        return added
 
     def load(self, game_id: str) -> Saved:
         with self.lock:
             return self._store.load(game_id)
 
     def games(self) -> Iterator[Saved]:
-        """Oldest first. Moves can be made between one game and the next."""
-        with self.lock:
-            ids = self._store.ids()
-        for game_id in ids:
-            with suppress(NotFound):
-                yield self.load(game_id)
+        return self._store.games(self.lock)
 
     def summaries(self, limit: int, before: int | None = None) -> list[dict[str, Any]]:
         with self.lock:

@@ -1,28 +1,23 @@
 """Weighs a held throw against the game: it is a move, or there is a question to ask."""
 
-from collections import Counter
 from dataclasses import replace
 
 from scorekeeper import words
-from scorekeeper.checks import ALL_DICE, FACES, Dice
+from scorekeeper.checks import ALL_DICE, FACES
 from scorekeeper.game import find_keep
+from scorekeeper.keepers import could_be_kept
 from scorekeeper.moves import Bank, Move, SetScore, Throw
 from scorekeeper.sighting import UNKNOWN, Answer, Held, Kind, Memory, Question, Seen
 from scorekeeper.state import Game
 
 NO_THROW = Answer("Not a throw", None)
+LOST_DIE = "If one is out of view, throw it or tap its face."
 TROUBLES = {
     "cocked": "is cocked",
     "cut off": "is partly out of view",
     "covered": "is partly covered",
     "unclear": "is hard to read",
 }
-
-
-def could_be_kept(faces: Dice, game: Game) -> bool:
-    """Are these dice of the last throw all part of one keep?"""
-    known = Counter(face for face in faces if face != UNKNOWN)
-    return not faces or any(known <= Counter(keep.dice) for keep in game.keeps)
 
 
 def weigh(held: Held, memory: Memory, game: Game) -> Throw | Question:
@@ -48,10 +43,10 @@ def _was_it_thrown(held: Held, game: Game) -> Question | None:
             "unseen", f"I see {dice} that I did not see roll. Was that a throw?", answers
         )
     if "obscured" in held.open_points:
-        text = f"Something is lying over the table, and I see {dice}. Is that the whole throw?"
-        return Question(
-            "obscured", text, (Answer("Yes, score it", _settled(held, "obscured")), NO_THROW)
-        )
+        text = f"Something was in the way, and I saw {dice}. Is that the whole throw?"
+        yes = _settled(held, "obscured")
+        more = _add_a_die(yes) if len(held.dice) < ALL_DICE else ()
+        return Question("obscured", text, (Answer("Yes, score it", yes), *more, NO_THROW))
     if "again" in held.open_points:
         text = f"The dice before these were never scored. Do these count for {game.player.name}?"
         return Question(
@@ -94,12 +89,13 @@ def _which_face(held: Held) -> Question | None:
         Answer(str(f), replace(held, dice=(*others, replace(unclear, face=f, doubt=None))), face=f)
         for f in FACES
     )
+    no_die = [Answer("That is no die", replace(held, dice=others))] if others else []
     which = f"The die {unclear.where}" if unclear.where else "One die"
     return Question(
         "doubt",
-        f"{which} {TROUBLES.get(unclear.doubt or '', TROUBLES['unclear'])}. "
+        f"{which} {TROUBLES.get(unclear.doubt or '', TROUBLES['unclear'])}.",
+        (*faces, *no_die, Answer("Do not count this throw", None)),
         "Throw it again, or tap its face.",
-        (*faces, Answer("That is no die", replace(held, dice=others) if others else None)),
     )
 
 
@@ -121,8 +117,8 @@ def _whose_throw(held: Held, memory: Memory, game: Game) -> Question | None:
     hand_over = Answer(f"{label}; this is the next throw", held, first=(ending,))
     if ALL_DICE not in game.next_sizes:
         text = f"Six dice, but {name} has not banked."
-        text += f" Press the button to bank {game.turn_points:,}." * game.can_bank
-        return Question("unbanked", text, (hand_over, *_keeper_among(held, game), NO_THROW))
+        hint = f"Press the button to bank {game.turn_points:,}." * game.can_bank
+        return Question("unbanked", text, (hand_over, *_keeper_among(held, game), NO_THROW), hint)
     if memory.press is not None and game.can_bank and not held.complete:
         own = Answer(f"They are {name}'s hot dice; bank after them", replace(held, complete=True))
         text = "The button was pressed while six dice rolled. Whose throw is it?"
@@ -155,9 +151,9 @@ def _does_it_fit(held: Held, memory: Memory, game: Game) -> Throw | Question:
             if size < expected:
                 text = (
                     f"{seen} and {words.number(len(kept))} kept, so I expected "
-                    f"{words.number(expected)}. If one is out of view, throw it or tap its face."
+                    f"{words.number(expected)}."
                 )
-                return Question("missing", text, (*_add_a_die(held), *anyway, NO_THROW))
+                return Question("missing", text, (*_add_a_die(held), *anyway, NO_THROW), LOST_DIE)
             if size == expected and find_keep(game, kept):
                 return Throw(faces, kept)
             if size > expected or UNKNOWN not in kept:
@@ -168,6 +164,5 @@ def _does_it_fit(held: Held, memory: Memory, game: Game) -> Throw | Question:
         return Throw(faces)
     text = f"{seen}, but {game.player.name} should throw {words.any_of(game.next_sizes)}."
     if size + 1 in game.next_sizes:
-        text += " If one is out of view, throw it or tap its face."
-        return Question("missing", text, (*_add_a_die(held), NO_THROW))
+        return Question("missing", text, (*_add_a_die(held), NO_THROW), LOST_DIE)
     return Question("count", text, (*_keeper_among(held, game), NO_THROW))

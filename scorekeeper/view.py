@@ -3,10 +3,11 @@
 from math import ceil
 from typing import Any
 
-from scorekeeper.checks import Dice
+from scorekeeper.checks import STEP, Dice
 from scorekeeper.game import could_hand_over
+from scorekeeper.moves import Bank, SetAside, Throw
 from scorekeeper.news import news
-from scorekeeper.rules import LAST_DIE_BONUS, STEP, Rules
+from scorekeeper.rules import LAST_DIE_BONUS, Rules
 from scorekeeper.saved import Saved
 from scorekeeper.scoring import Keep, dice_after, keeps
 from scorekeeper.state import Game, Roll, Turn
@@ -78,6 +79,7 @@ def describe(saved: Saved) -> dict[str, Any]:
         "next_dice": sorted(game.next_sizes),
         "can_bank": game.can_bank,
         "can_undo": saved.record.can_undo,
+        "amendments": sum(not isinstance(m, Throw | SetAside | Bank) for m in saved.record.moves),
         "can_hand_over": could_hand_over(game),
         "opening_needed": game.opening_needed,
         "needs_to_win": to_win if chasing else None,

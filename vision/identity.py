@@ -63,8 +63,13 @@ class Identities:
     def forget(self) -> None:
         self.dice, self._gone = [], []
 
-    def update(self, seen: list[Die], before: Array, now: Array, episode: Episode) -> list[Tracked]:
-        """Take in a rest's dice, given both rests' frames. Returns the dice that have left."""
+    def update(
+        self, seen: list[Die], hidden: list[Die], before: Array, now: Array, episode: Episode
+    ) -> list[Tracked]:
+        """Take in a rest's dice, given both rests' frames. Returns the dice that have left.
+
+        `hidden` are known dice under a hand, which are taken to be there still.
+        """
 
         def untouched(die: Die) -> bool:
             return looks_unchanged(*(cut(frame, die.x, die.y, die.size) for frame in (before, now)))
@@ -80,7 +85,7 @@ class Identities:
                 new.remove(die)
 
         # Pixels outrank the reader: a die that looks the same has neither changed nor gone.
-        for known in [known for known in old if untouched(known.die)]:
+        for known in [known for known in old if known.die in hidden or untouched(known.die)]:
             twin = next((die for die in new if known.die.distance(die) < 2 * SAME_PLACE), None)
             if (
                 twin

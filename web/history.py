@@ -83,5 +83,7 @@ def export_csv() -> Response:
 @routes.post("/import")
 def restore() -> Json:
     file, live = backup.Backup(body.raw(backup.MAX_BYTES, "A backup")), context().live
-    with live.overruled():
+    try:
         return {"added": live.table.restore(file)}
+    finally:
+        live.follow_table()

@@ -51,8 +51,8 @@ def test_score():
         ("serve --host 127.0.0.1 --port 0 --camera absent.mp4", 1, "No such file"),
         ("serve --host 127.0.0.1 --port 0 --camera none --data LICENSE/games", 1, "data folder"),
         ("serve --config absent.toml", 2, "absent.toml"),
-        ("import LICENSE", 2, "not a backup"),
-        ("export --data absent", 1, "no saved games"),
+        ("import LICENSE", 2, "not a Ten Thousand backup"),
+        ("export --data ~absent/x", 1, "no saved games"),
     ],
 )
 def test_bad_input_gets_one_sentence(arguments, code, reason):

@@ -41,6 +41,9 @@ class Evening(Replay):
     def take(self, faces=None):
         self.do(self.tray.pick_up(self.pieces(faces)))
 
+    def land_at(self, places):
+        self.tray._free_place = lambda *_: np.array(places.pop(0), float)
+
     def pieces(self, faces=None):
         left = self.tray.dice[::-1]
         return [left.pop([p.face for p in left].index(f)) for f in dice(faces)] if faces else left
@@ -59,7 +62,7 @@ class Evening(Replay):
 
     @property
     def question(self):
-        return self.live.status.question and self.live.status.question.text
+        return self.live.status.question and self.live.status.question_json()["text"]
 
 
 @pytest.fixture
@@ -111,6 +114,30 @@ def test_a_hand_covers_dice_or_may_be_hiding_some(evening, seconds):
     assert evening.scored == []
     evening.do(hover[-4:])
     assert (evening.scored, evening.question) == (["111234"], None)
+
+
+def test_a_hand_that_rests_on_a_die_for_long_makes_no_throw(evening):
+    evening.throw("111552")
+    evening.take("11155")
+    for _ in range(3):
+        evening.do(evening.tray.hover(9, evening.tray.dice[0].place))
+    assert (evening.scored, evening.live.status.questions) == (["111255"], 0)
+
+
+@pytest.mark.parametrize(("faces", "taken"), [("12346", "1"), ("22346", "22346")])
+def test_a_throw_is_not_lost_when_dice_are_taken_before_the_hand_ever_leaves(evening, faces, taken):
+    def fidget():
+        for step in range(15):
+            evening.tray.lean_on_edge(0.22 + step % 3 / 100)
+            yield from evening.tray.wait(1 / FPS)
+        evening.tray.resting_hand = None
+
+    evening.throw("115234")
+    evening.take()
+    evening.land_at([(330 + 90 * (n % 3), 130 + 200 * (n // 3)) for n in range(5)])
+    evening.do(evening.tray.throw(dice(faces)), fidget(), settle=0)
+    evening.take(taken)
+    assert (evening.scored[1:], evening.question) == ([faces], None)
 
 
 def test_a_hand_at_the_edge_of_the_view_delays_nothing(evening):
@@ -236,8 +263,7 @@ def test_the_power_fails_or_comes_on_a_week_later(reader, tmp_path):
 def test_dice_outside_the_play_area_are_ignored(evening, shape):
     evening.eye.tracker.area = PlayArea(shape, 0.25, 0.05, 0.95, 0.95)
     evening.do()
-    places = [(60, 240), *((280 + 100 * (n % 3), 180 + 110 * (n // 3)) for n in range(6))]
-    evening.tray._free_place = lambda *_: np.array(places.pop(0), float)
+    evening.land_at([(60, 240), *((280 + 100 * (n % 3), 180 + 110 * (n // 3)) for n in range(6))])
     evening.throw("6111234")
     assert (evening.scored, evening.question) == (["111234"], None)
 

@@ -3,8 +3,8 @@
 import pytest
 
 from scorekeeper import Illegal
-from scorekeeper.moves import Correct, Seat, SetScore, SetTurn, Undo
-from tests.helpers import ZERO, dice, play, record, totals
+from scorekeeper.moves import Correct, Seat, SetScore, SetTurn, Throw, Undo
+from tests.helpers import ZERO, dice, moves, play, record, totals
 
 THREE = ("Ann", "Bob", "Cy")
 
@@ -83,3 +83,25 @@ def test_a_reorder_costs_nobody_their_last_turn():
     reordered = last_round.play(Seat(((2, "Cy"), (0, "Ann"), (1, "Bob"))))
     game = reordered.play(SetScore(0)).game
     assert (game.winner, game.player.name) == (None, "Cy")
+
+
+def test_a_correction_never_moves_a_set_score_to_another_player():
+    with pytest.raises(Illegal, match="another player"):
+        record(ZERO).play(SetScore(500)).play(Correct(dice("223341")))
+
+
+@pytest.mark.parametrize("turn", [2, None])
+def test_a_set_score_breaks_a_run_of_zeros(turn):
+    amended = record(f"{ZERO} {ZERO}", ["Ann"], three_zeros_penalty=True).play(SetScore(100, turn))
+    assert totals(amended.play(Throw(dice(ZERO))).game) == [100]
+
+
+def test_after_a_swap_of_seats_everyone_still_has_as_many_turns():
+    swapped = record(target=1000).play(Seat(((1, "Bob"), (0, "Ann"))))
+    for move in moves(f"{ZERO} {ZERO} 111234 bank"):
+        swapped = swapped.play(move)
+    assert (swapped.game.winner, swapped.game.player.name) == (None, "Bob")
+
+
+def test_nobody_is_offered_their_own_lost_points():
+    assert record("111234 234", steal=True).play(SetTurn(0)).game.offer is None

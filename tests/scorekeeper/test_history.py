@@ -93,7 +93,7 @@ def test_a_game_that_went_on_elsewhere_is_brought_up_to_date_or_kept_twice(table
     ("data", "reason"),
     [
         (SAMPLE[:-20], "JSON is broken"),
-        (b"[]", "not a Ten Thousand backup"),
+        (b'["ten-thousand-backup"]', "not a Ten Thousand backup"),
         (SAMPLE.replace(b'"format": 1', b'"format": 2'), "newer version"),
         (SAMPLE.replace(b"[2,2,3,4,6]", b"[2,2,3,4,7]"), "Game 2"),
         (SAMPLE.replace(b"[2,2,3,4,6]", b"[2,2]"), "Game 2"),

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scorekeeper import Illegal, Rules
 from scorekeeper.live import LivePlay
 from scorekeeper.moves import Correct, HandOver, SetScore, SetTurn
+from scorekeeper.referee import PLAYED_ON
 from scorekeeper.sighting import Seen, Sighting
 from scorekeeper.table import Table
 from tests.helpers import ZERO, dice, moves, totals
@@ -135,11 +136,89 @@ def test_play_that_goes_on_under_a_question_is_scored_once_it_is_answered(tray):
     assert (totals(tray.game), tray.game.current, tray.game.turn_points) == ([150, 0], 1, 1000)
 
 
-def test_a_table_that_throws_everything_again_after_a_cocked_die(tray):
-    tray.throw("223341", doubt="cocked")
+@pytest.mark.parametrize(("answer", "thrower"), [("6", 1), ("Do not count", 0)])
+def test_six_dice_after_an_unread_throw_may_be_anyones(tray, answer, thrower):
+    tray.throw(ZERO, doubt="unclear")
     tray.take()
     tray.throw("111234")
-    assert (tray.game.turn_points, tray.asking) == (1000, None)
+    assert (tray.game.turn, tray.live.status.question.hint) == (None, PLAYED_ON)
+    tray.answer(answer)
+    assert (tray.game.current, tray.game.turn_points) == (thrower, 1000)
+
+
+def test_the_next_players_six_dice_are_not_the_unclear_last_die_thrown_again(tray):
+    tray.throw("111552")
+    tray.take()
+    tray.throw("3", doubt="unclear")
+    tray.take()
+    tray.throw("522346")
+    tray.answer("3")
+    assert (totals(tray.game), tray.game.current, tray.game.turn_points) == ([0, 0], 1, 50)
+
+
+def test_a_cocked_die_joins_its_throw_even_after_keepers_were_lifted(tray):
+    tray.throw("111234")
+    tray.take("234")
+    tray.throw("152", doubt="cocked")
+    tray.take("15")
+    tray.take("2")
+    tray.throw("3")
+    assert (tray.game.turn_points, tray.asking) == (1150, None)
+
+
+def test_a_press_keeps_the_question_open_when_its_dice_are_scooped(tray):
+    tray.throw("111234")
+    tray.take("234")
+    tray.throw("15")
+    tray.press()
+    tray.take()
+    assert (totals(tray.game), tray.asking) == ([0, 0], "missing")
+    tray.answer("Add a 2")
+    assert totals(tray.game) == [1150, 0]
+
+
+def test_playing_on_from_a_throw_that_lacked_a_die_is_asked_about(tray):
+    tray.throw("155234")
+    tray.take()
+    tray.throw("12")
+    tray.take()
+    tray.throw("2346")
+    assert (tray.game.current, tray.asking) == (0, "again")
+
+
+def test_a_last_die_dropped_gently_is_asked_about_before_a_bank(tray):
+    tray.throw("111552")
+    tray.take()
+    tray.throw("1", "placed")
+    assert tray.asking is None  # so far it may be a keeper that was set down
+    tray.press()
+    tray.answer("Yes")
+    assert totals(tray.game) == [1200, 0]
+
+
+def test_the_press_still_banks_after_the_next_player_has_set_a_keeper_down(tray):
+    tray.throw("111234")
+    tray.take()
+    tray.throw("152334")
+    tray.take("1")
+    tray.throw("1", "placed")
+    tray.press()
+    assert (totals(tray.game), tray.game.turn_points, tray.asking) == ([1000, 0], 150, None)
+
+
+def test_edits_to_the_past_leave_a_held_throw_and_its_press_alone(tray):
+    old = tray.table.snapshot.saved.id
+    with tray.live.overruled():
+        tray.table.rematch()
+    tray.throw(ZERO)
+    tray.take()
+    tray.throw("555234", doubt="unclear")
+    tray.press()
+    tray.tap(SetScore(900, turn=1))
+    with tray.live.overruled():
+        tray.table.delete(old)
+    tray.tap(*moves("555234"))
+    assert (totals(tray.game), tray.asking) == ([900, 500], None)
 
 
 def test_six_dice_land_hot_dice_are_impossible_and_nobody_pressed(tray):

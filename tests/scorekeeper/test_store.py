@@ -123,3 +123,31 @@ def test_a_database_of_format_1_opens_whole(tmp_path):
         assert (totals(finished), finished.winner) == ([2000, 1500], 0)
         assert [player.name for player in current.players] == ["Bob", "Annie", "Cy"]
         assert totals(table.play(*moves("12346 bank")).game) == [1200, 200, 0]
+
+
+@pytest.mark.parametrize("victim", ["games.sqlite", "games.sqlite-wal"])
+def test_damage_after_a_power_cut_is_never_passed_over(tmp_path, victim):
+    with closing(Table(tmp_path / "live")) as table:
+        for _ in range(3):
+            table.start(["Ann"])
+            last = table.play(*moves("111234 bank"))
+        folder = shutil.copytree(tmp_path / "live", tmp_path / "cut")
+    (folder / "games.sqlite-shm").unlink()
+    data = (folder / victim).read_bytes()
+    middle = len(data) // 2
+    (folder / victim).write_bytes(
+        data[:middle] + b"?" * 512 + data[middle + 512 :] if "wal" in victim else b""
+    )
+    with closing(Table(folder)) as table:
+        assert ("3 could be recovered" in table.warning, table.snapshot.saved) == (True, last.saved)
+
+
+def test_a_damaged_past_game_is_exported_as_far_as_it_goes_and_recovered_on_restart(tmp_path):
+    fill(tmp_path, script="111234 bank 123456")
+    fill(tmp_path)
+    path = tmp_path / "games.sqlite"
+    path.write_bytes(path.read_bytes().replace(b"[1,2,3,4,5,6]", b"[1,2,3,4,5,7]"))
+    for said in ("restart the scorekeeper", "2 could be recovered", None):
+        with closing(Table(tmp_path)) as table:
+            assert [len(saved.record.moves) for saved in table.games()] == [2, 3]
+            assert said in table.warning if said else table.warning is None

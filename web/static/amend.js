@@ -11,17 +11,19 @@ export const pictureOf = (thrown) => table.status?.pictures.includes(thrown.id)
 export const picture = (src, alt) =>
   src && el("img", { class: "picture", src, alt, onerror: (event) => event.target.remove() });
 
-/** Play may go on while a dialog is open. That is harmless, unless it is another game by then. */
-function sameGame() {
-  const { id } = table.state;
+/** Play may go on while a dialog is open, but another phone's edit must not be overwritten. */
+function sender() {
+  const { id, amendments } = table.state;
   return (kind, body) => {
-    if (table.state?.id !== id) throw new Error("Another game has begun since.");
+    if (table.state?.id !== id || table.state.amendments !== amendments) {
+      throw new Error("Someone else has changed the game meanwhile. Cancel, and look again.");
+    }
     return move(kind, body);
   };
 }
 
 function correct(thrown, index) {
-  const send = sameGame();
+  const send = sender();
   const pick = (face) => dialog.attempt(async () => {
     if (face === thrown.dice[index]) return;
     try {
@@ -45,7 +47,7 @@ export function correctable(thrown) {
 
 /** With no turn named, this ends the turn in play. */
 export function setScore(turn, value, reason) {
-  const send = sameGame();
+  const send = sender();
   const { version } = table.state;
   const input = el("input", { type: "number", inputmode: "numeric", min: 0, step: 50, required: "", value });
   sheet("Set the turn's score", [
@@ -59,7 +61,7 @@ export function setScore(turn, value, reason) {
 }
 
 export function setTurn() {
-  const send = sameGame();
+  const send = sender();
   const { players, current } = table.state;
   const dialog = sheet("Whose turn is it?", [
     el("p", { class: "muted" }, "Throws already made in this turn go to that player."),
@@ -69,7 +71,7 @@ export function setTurn() {
 }
 
 export function editPlayers() {
-  const send = sameGame();
+  const send = sender();
   const [editor, players] = seatEditor(table.state.players);
   sheet("Players", [editor, el("button", { class: "primary wide" }, "Save")], () => send("players", { players: players() }));
 }
