@@ -12,7 +12,7 @@ MODELS = Path(__file__).parent / "models"
 STRIDE = 4  # pixels for each cell of the finder's map
 CROP = 40  # pixels across the judge's crop
 CROP_SPAN = 1.75  # die widths across the judge's crop: the face, its sides and some table
-FAINT = 0.12  # the least finder score worth the judge's time
+FAINT = 0.12  # the least finder score that is reported
 
 
 def shrink(image: Array, width: int, height: int) -> Array:
@@ -59,6 +59,11 @@ class Verdicts:
     steep: Array  # the chance that the face leans more than about 30 degrees from the camera
     places: Array  # x, y and size, corrected
     tilts: Array  # how far the face leans from the camera, as x and y in radians
+
+    def __add__(self, more: "Verdicts") -> "Verdicts":
+        return Verdicts(
+            *map(np.concatenate, zip(vars(self).values(), vars(more).values(), strict=True))
+        )
 
 
 class Nets:

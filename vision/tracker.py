@@ -80,6 +80,7 @@ class Tracker:
         self._watch, self._shape = Watch(frame, self.area), frame.shape
         self._identities.forget()
         self._rest_frame, self._surveyed = frame, False
+        self._size: float | None = None  # of these dice, once a few have been read clearly
         self._glimpse: _Look | None = None  # a throw that was seen while a hand stayed in view
         self._stir(time)
 
@@ -127,7 +128,7 @@ class Tracker:
         return self._report(look, obscured=look.blocked)
 
     def _read(self, frame: Array) -> Reading:
-        return self._watch.view.within(self._reader.read(frame))
+        return self._watch.view.within(self._reader.read(frame, self._size))
 
     def _agreed_reading(self, frame: Array) -> Reading | None:
         """None while it takes another frame to be sure of the new dice."""
@@ -151,6 +152,7 @@ class Tracker:
         watch, view = self._watch, self._watch.view
         if clear := [die.size for die in reading.dice if not die.doubt]:
             watch.die_width = median(clear) * view.scale
+            self._size = median(clear) if len(clear) >= FULL_SET / 2 else self._size
         everything = [*self._known, *reading.dice]
         hands, loose = view.newcomers(watch.now, watch.plate, everything, watch.die_width)
         episode = watch.episode()
