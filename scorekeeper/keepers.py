@@ -18,10 +18,10 @@ def could_be_kept(faces: Dice, game: Game) -> bool:
 def follow(memory: Memory, throw: Dice) -> Memory:
     """People have changed the last throw. Pass no dice if it is another throw altogether."""
     if not throw or len(throw) != len(memory.throw):
-        return replace(memory, throw=(), lying=(), spare=(), set_down=None, owed=None)
+        return replace(memory, throw=(), lying=(), away=(), spare=(), set_down=None, owed=None)
     wrong = without(memory.throw, throw)
     lying = tuple((die, UNKNOWN if face in wrong else face) for die, face in memory.lying)
-    return replace(memory, throw=throw, lying=lying)
+    return replace(memory, throw=throw, lying=lying, away=())
 
 
 def any_rolled(dice: tuple[Seen, ...]) -> bool:
@@ -40,12 +40,13 @@ def were_picked_up(memory: Memory, dice: tuple[Seen, ...]) -> bool:
 def look_over(memory: Memory, sighting: Sighting, fresh: tuple[Seen, ...]) -> Memory:
     """Note which dice have gone."""
     present = {die.id for die in sighting.dice if die not in fresh}
-    ours = dict(memory.lying)
+    ours, known = dict(memory.lying), memory.lying + memory.away
     gone = tuple(die.face for die in memory.view if die.id not in present and die.id not in ours)
     return replace(
         memory,
         view=sighting.dice,
-        lying=tuple(entry for entry in memory.lying if entry[0] in present),
+        lying=tuple(entry for entry in known if entry[0] in present)[: len(memory.throw)],
+        away=tuple(entry for entry in known if entry[0] not in present),
         spare=(memory.spare + gone)[-ALL_DICE:],
     )
 

@@ -92,6 +92,7 @@ class Memory:
     view: tuple[Seen, ...] = ()
     throw: Dice = ()  # the last throw, if the camera saw it
     lying: tuple[tuple[int, int], ...] = ()  # its dice still in view: id, and face as thrown
+    away: tuple[tuple[int, int], ...] = ()  # the others, in case they were only hidden
     spare: Dice = ()  # other dice that have been picked up since
     held: Held | None = None
     question: Question | None = None

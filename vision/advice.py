@@ -12,7 +12,7 @@ from vision.reading import Array, Die, Reading
 
 DARK = 70  # the level, out of 255, that the brightest parts of the picture should pass
 GLARE = 0.03  # the share of the table that may be burnt out
-SOFT = 0.24  # a pip's edge should climb this share of its contrast in 1/23 of a die's width
+SOFT = 0.32  # a pip's edge should climb this share of its contrast in 1/23 of a die's width
 SMALL = 1 / 32  # of the picture's longer side, which leaves a margin above the reader's limit
 SMALL_PIXELS = 30
 

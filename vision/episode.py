@@ -33,7 +33,7 @@ class Episode:
                 difference(frame, relit(rest, frame)) for rest in (self._plate, self._frames[-1])
             )
             foreign = over(cv2.min(before, after), FOREIGN)
-            self._hands[index] = reaching_in(foreign, 2.5 * self._width**2)
+            self._hands[index] = reaching_in(foreign, self._width, smallest=2.5)
         return self._hands[index]
 
     def _free_motion(self, index: int) -> Array:

@@ -103,6 +103,9 @@ class Identities:
         alone = len(near) == len(new)
         take([(k, d) for k, d in near if not _thrown_again(k.die, d, alone, episode)], "nudged")
 
+        if len(back := _pair(self._gone, new, SAME_PLACE / 2)) == len(new):
+            take(back, "stayed")  # only hidden, however it looked when they were uncovered
+
         found = [die for die in new if untouched(die)]
         rolled = [die for die in new if die not in found and episode.rolled(die)]
         quiet = [die for die in new if die not in found + rolled]

@@ -16,6 +16,7 @@ MOVED = 12
 FOREIGN = 20
 SHARP = 5.0  # levels a pixel along an outline; soft shadows and lamps stay below it
 SHAKE = 0.35  # thumbnail pixels that the camera may tremble
+ARM = 9  # die areas: more than six dice with their shadows
 FRINGE = 0.18  # of the play area's width or height: a hand no deeper than this is at the edge
 
 
@@ -52,22 +53,26 @@ def solid(change: Array, scene: Array, threshold: float) -> Array:
     return over(beyond_shake, threshold) & over(_edges(change), 2 * SHARP)
 
 
-def blobs(mask: Array, smallest: float) -> Iterator[tuple[Array, bool]]:
-    """Each connected part of at least this area, and whether it touches the picture's edge."""
-    height, width = mask.shape
+def blobs(mask: Array, width: float, smallest: float) -> Iterator[tuple[Array, bool]]:
+    """Each connected part of at least `smallest` die areas, and whether it may be an arm.
+
+    An arm comes in from the edge. It can seem to stop short of it, since skin is much the colour
+    of a wooden table, so anything too large to be dice of this width counts too.
+    """
     for outline in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, wide, tall = cv2.boundingRect(outline)
-        if wide * tall >= smallest:
+        if wide * tall >= smallest * width**2:
             part = cv2.drawContours(np.zeros_like(mask), [outline], 0, (1,), -1) & mask
-            if cv2.countNonZero(part) >= smallest:
-                yield part, x <= 1 or y <= 1 or x + wide >= width - 1 or y + tall >= height - 1
+            area = cv2.countNonZero(part) / width**2
+            gap = min(x, y, mask.shape[1] - x - wide, mask.shape[0] - y - tall)
+            if area >= smallest:
+                yield part, gap <= 1 or area > (ARM / 3 if gap < width else ARM)
 
 
-def reaching_in(mask: Array, smallest: float = 1) -> Array:
-    """The parts of a mask that come in from the picture's edge, as an arm must."""
+def reaching_in(mask: Array, width: float, smallest: float = 0) -> Array:
     result = np.zeros_like(mask)
-    for part, at_edge in blobs(morph(mask, cv2.MORPH_CLOSE), smallest):
-        if at_edge:
+    for part, is_arm in blobs(morph(mask, cv2.MORPH_CLOSE), width, smallest):
+        if is_arm:
             result |= part
     return result
 
@@ -120,9 +125,9 @@ class View:
         explained = self.discs(dice, 0.85)
         rim = morph(explained, cv2.MORPH_DILATE)
         hands, loose = np.zeros_like(foreign), []
-        for part, at_edge in blobs(morph(foreign, cv2.MORPH_CLOSE) & (1 - explained), width**2 / 2):
+        for part, is_arm in blobs(morph(foreign, cv2.MORPH_CLOSE) & (1 - explained), width, 0.5):
             area, by_a_die = cv2.countNonZero(part), (part & rim).any()
-            is_hand = at_edge and (area > 1.5 * width**2 or not by_a_die)
+            is_hand = is_arm and (area > 1.5 * width**2 or not by_a_die)
             if not is_hand and (area > 3 * width**2 or by_a_die):
                 continue
             outline = morph(part, cv2.MORPH_GRADIENT) > rim

@@ -103,7 +103,7 @@ class Reader:
     ) -> None:
         """Two more looks, better centred and one mirrored, where the first left any doubt."""
         shift = np.abs(verdicts.places - places[:, :3]).max(1) / places[:, 2]
-        unsettled = (verdicts.chances.max(1) < DECIDED) | (shift > 0.2) | (verdicts.covered > 0.3)
+        unsettled = (verdicts.chances.max(1) < DECIDED) | (shift > 0.2) | (verdicts.covered > 0.15)
         unsettled |= (verdicts.steep > STEEP / 3) & (verdicts.steep < VERY_STEEP)
         again = unsettled & (verdicts.chances[:, 0] < DECIDED)
         if size:

@@ -158,9 +158,11 @@ class Tracker:
         episode = watch.episode()
         # Leave out dice that are held in a hand, and add what rolled in but could not be read.
         dice = [d for d in reading.dice if view.surrounds(hands, d) < 0.4 or episode.rolled(d)]
+        phantoms = [die for die in self._news(dice) if die.doubt and not watch.has_changed(die)]
+        dice = [die for die in dice if die not in phantoms]
         for die in (*reading.suspects, *filter(view.holds, loose)):
             apart = all(die.distance(other) > NUDGE for other in dice)
-            if len(dice) < FULL_SET and apart and episode.rolled(die):
+            if len(dice) < FULL_SET and apart and watch.has_changed(die) and episode.rolled(die):
                 dice.append(replace(die, doubt=die.doubt or "unclear"))
         missing = [die for die in self._known if not _is_among(die, dice, SAME_PLACE)]
         hidden = [die for die in missing if view.surrounds(hands, die) > TOUCHED]
@@ -185,9 +187,11 @@ class Tracker:
             quiet = Counter(die.face for die in news if not look.episode.rolled(die))
             uncovered = quiet - Counter(die.face for die in glimpse.dice)
             return self._report(glimpse, obscured=bool(uncovered))
-        if any(map(look.episode.rolled, news)) and len(look.dice) >= len(
-            glimpse.dice if glimpse else ()
-        ):
+        fuller = not glimpse or len(look.dice) >= len(glimpse.dice)
+        at_rest = not any(die.doubt for die in news) and not self._watch.still_settling(
+            news, look.time
+        )
+        if fuller and at_rest and any(map(look.episode.rolled, news)):
             self._glimpse = look
         return None
 

@@ -52,7 +52,7 @@ class Watch:
         if cv2.countNonZero(moved & (self.view.deep | self.view.discs(known, 0.4))) > SPECK:
             return False
         foreign = over(difference(self.now, self.plate), FOREIGN) | over(change, MOVED / 2)
-        hand = motion.morph(motion.reaching_in(foreign), cv2.MORPH_DILATE, 5)
+        hand = motion.morph(motion.reaching_in(foreign, self.die_width), cv2.MORPH_DILATE, 5)
         return cv2.countNonZero(moved & (1 - hand)) <= SPECK
 
     def dice_stopped(self, time: float, known: list[Die]) -> bool:
@@ -60,7 +60,9 @@ class Watch:
         if self._sample and time - self._sample[0] < STILL:
             return False
         foreign = over(difference(self.now, self.plate), FOREIGN) & self.view.inside
-        loose = foreign & (1 - (motion.reaching_in(foreign) | self.view.discs(known, 1)))
+        loose = foreign & (
+            1 - (motion.reaching_in(foreign, self.die_width) | self.view.discs(known, 1))
+        )
         earlier, self._sample = self._sample, (time, self.now, loose)
         if not earlier or min(map(cv2.countNonZero, (loose, earlier[2]))) < self.die_width**2 / 2:
             return False
@@ -74,6 +76,11 @@ class Watch:
         change = difference(self.now, next(older, self.now))
         moved = motion.solid(change, self.now, max(FOREIGN, 4 * self._noise))
         return int((moved & self.view.discs(dice, 0.5)).sum()) > SPECK
+
+    def has_changed(self, die: Die) -> bool:
+        """Is there something new at this place, and not just a pattern of the table's own?"""
+        change = difference(self.now, motion.relit(self.plate, self.now))
+        return cv2.mean(change, self.view.discs([die], 0.5))[0] > MOVED
 
     def is_as_before(self) -> bool:
         changed = over(difference(self.now, self.plate), MOVED) & self.view.inside

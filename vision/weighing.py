@@ -10,7 +10,7 @@ from vision.reading import Array, Die, Doubt, Reading
 # Chances, tuned on the benchmark's photos apart from the sources held aside (docs/reader.md).
 IS_DIE, SUSPECT = 0.5, 0.25
 SURE = 0.8
-COVERED = 0.7
+COVERED = 0.35
 STEEP, VERY_STEEP = 0.5, 0.85
 
 SIZE_SPREAD = 1.6  # dice of one throw are within this factor of each other in width
@@ -48,7 +48,7 @@ def _is_cocked(verdicts: Verdicts, index: int, others: Array, outward: Array) ->
     return bool(steep > VERY_STEEP or math.dist(tilt, expected) > UNLIKE)
 
 
-def _side_faces(verdicts: Verdicts, order: Array) -> list[int]:
+def _side_faces(verdicts: Verdicts, order: Array, widths: Array) -> list[int]:
     """Which places are a second face of a likelier one."""
     sides: list[int] = []
     for rank, index in enumerate(order):
@@ -57,7 +57,7 @@ def _side_faces(verdicts: Verdicts, order: Array) -> list[int]:
             oblique = min(verdicts.steep[[index, top]]) > STEEP and (
                 math.dist(verdicts.tilts[index], verdicts.tilts[top]) < UNLIKE
             )
-            if top not in sides and gap < TWO_FACES * verdicts.places[top, 2] and not oblique:
+            if top not in sides and gap < TWO_FACES * widths[top] and not oblique:
                 sides.append(index)
     return sides
 
@@ -104,16 +104,18 @@ def weigh(verdicts: Verdicts, scores: Array, shape: tuple[int, ...]) -> Reading:
     centres, sizes = verdicts.places[:, :2], verdicts.places[:, 2]
     frame = np.array(shape[1::-1])
     cut_off = np.minimum(centres, frame - centres).min(1) < CUT_OFF * sizes
-    # Half a thing is easily taken for half a die.
-    odds = _odds(1 - verdicts.chances[:, 0], scores) * (sizes > TINY) / np.where(cut_off, 5, 1)
+    partial = np.maximum(cut_off, verdicts.covered)  # much can be taken for half a die
+    odds = _odds(1 - verdicts.chances[:, 0], scores) * (sizes > TINY) / (1 + 4 * partial)
     if usual := usual_size(verdicts, scores):
-        odds *= np.exp(-3 * _unlike(sizes, usual) ** 3)
+        # A very clear die from another set, up to about twice the size, must not vanish silently.
+        unlike = _unlike(sizes, usual)
+        odds *= np.exp(-np.minimum(3 * unlike**3, 3.5 * unlike))
     presence = odds / (1 + odds)
 
     order = np.argsort(-presence)[: (presence > SUSPECT).sum()]
     order = order[apart(verdicts.places[order])]
-    sides = _side_faces(verdicts, order)
     on_edge = _on_edge(verdicts, scores, presence)
+    sides = _side_faces(verdicts, order, np.maximum(sizes, on_edge * (usual or 0)))
     order = order[~np.isin(order, sides)]
     real = order[presence[order] > IS_DIE]
     dice, suspects = list[Die](), list[Die]()

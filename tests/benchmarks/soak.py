@@ -49,7 +49,7 @@ def standing(game):
 
 
 def play_game(seed, reader, counts, report=print, on_frame=lambda frame: None):
-    """Play one game, or stop at its first silent wrong score."""
+    """Play one game, or stop at a silent wrong score or at a question that nobody expected."""
     rng = random.Random(seed)
     rules = Rules(
         opening_score=rng.choice([0, 500]),
@@ -88,8 +88,7 @@ def play_game(seed, reader, counts, report=print, on_frame=lambda frame: None):
         counts["needless questions"] += max(needless, bool(live.status.question))
         if question := live.status.question:
             report(f"game {seed}, {replay.time:.1f} s: {question.text} {made}")
-            with live.overruled():  # someone types the throw in
-                replay.table.play(*made[-1:] if replay.table.snapshot.game.turn is None else made)
+            break
         if standing(replay.table.snapshot.game) != standing(truth.game):
             counts["silent wrong scores"] += 1
             report(

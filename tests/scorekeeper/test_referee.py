@@ -421,3 +421,13 @@ def test_whatever_happens_only_clear_arrivals_are_scored_and_questions_can_be_an
             if tray.asking:
                 tray.live.hold()
         assert tray.asking is None
+
+
+def test_a_keeper_that_was_only_hidden_is_still_a_keeper(tray):
+    tray.throw("152334")
+    five = tray.lying.pop(1)
+    tray.rest()
+    tray.lying.append(five)
+    tray.take("12334")
+    tray.throw("12346")
+    assert tray.game.turn_points == 150
