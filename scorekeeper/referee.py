@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from scorekeeper import keepers
 from scorekeeper.moves import Bank, Move, Throw, Undo
+from scorekeeper.scoring import keeps
 from scorekeeper.sighting import Answer, Held, Kind, Memory, Press, Sighting
 from scorekeeper.state import Game
 from scorekeeper.verdict import NO_THROW, weigh, without_keeper
@@ -67,7 +68,11 @@ def _settle(memory: Memory, game: Game) -> Ruling:
         verdict = weigh(held, memory, game)
         if not isinstance(verdict, Throw):
             return Ruling(replace(memory, held=held, question=verdict))
-        lying = tuple((die.id, die.face) for die in held.dice)
+        # A knocked keeper's twin may be the keeper itself, so it is never a die left lying.
+        scoring = {face for keep in keeps(verdict.dice, game.rules) for face in keep.dice}
+        lying = tuple(
+            (d.id, d.face) for d in held.dice if d.face in scoring or d.id not in held.twins
+        )
         memory = replace(keepers.follow(memory, ()), throw=verdict.dice, lying=lying)
         moves = (verdict,)
     waiting = () if memory.press is None else (Press(memory.press),)

@@ -65,6 +65,7 @@ class Held:
     open_points: frozenset[Kind] = frozenset()  # doubts about it that only people can settle
     knocked: Dice = ()  # the faces of keepers that may be among these dice; UNKNOWN if earlier ones
     kept_too: Dice = ()  # keepers that were picked out from among them
+    twins: frozenset[int] = frozenset()  # dice that show the same face as such a keeper
     complete: bool = False  # people say that no die is missing
 
 

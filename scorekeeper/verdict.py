@@ -62,6 +62,7 @@ def without_keeper(held: Held, keeper: Seen) -> Held:
         held,
         dice=tuple(die for die in held.dice if die is not keeper),
         knocked=tuple(others),
+        twins=held.twins | {die.id for die in held.dice if die.face == keeper.face},
         kept_too=(*held.kept_too, face) if face != UNKNOWN else held.kept_too,
     )
 

@@ -47,6 +47,12 @@ def _edges(picture: Array) -> Array:
     return spread if spread.ndim == 2 else difference(spread, np.zeros_like(spread))
 
 
+def _unlike_around(picture: Array, plate: Array) -> Array:
+    """How far each pixel is from all of the plate nearby, so that a shifted camera adds nothing."""
+    low, high = (morph(plate, operation, 5) for operation in (cv2.MORPH_ERODE, cv2.MORPH_DILATE))
+    return difference(picture, cv2.min(cv2.max(picture, low), high))
+
+
 def solid(change: Array, scene: Array, threshold: float) -> Array:
     """Where something solid moved: not a soft shadow, nor an edge that the camera's shake moved."""
     beyond_shake = cv2.addWeighted(change, 1, _edges(scene), -SHAKE / 2, 0)
@@ -113,15 +119,18 @@ class View:
         return float((mask & ring).sum() / max(1, ring.sum()))
 
     def newcomers(
-        self, now: Array, before: Array, dice: list[Die], width: float
+        self, now: Array, plates: tuple[Array, Array], dice: list[Die], width: float
     ) -> tuple[Array, list[Die]]:
         """What has come into view besides these dice, which are `width` thumbnail pixels wide.
 
         Gives a mask of whatever reaches in from the edge, and loose things of a die's size.
+        It must be new to both of the last two rests, in case a faint hand went unnoticed in one.
         """
-        before = relit(before, now)
-        change = difference(now, before)
-        foreign = morph(over(change, FOREIGN), cv2.MORPH_OPEN)
+        before, earlier = (relit(plate, now) for plate in plates)
+        change = cv2.min(difference(now, before), difference(now, earlier))
+        beyond = cv2.min(_unlike_around(now, before), _unlike_around(now, earlier))
+        foreign = morph(over(beyond, FOREIGN), cv2.MORPH_OPEN)
+        two_rests = plates[0] is not plates[1]
         explained = self.discs(dice, 0.85)
         rim = morph(explained, cv2.MORPH_DILATE)
         hands, loose = np.zeros_like(foreign), []
@@ -131,16 +140,17 @@ class View:
             if not is_hand and (area > 3 * width**2 or by_a_die):
                 continue
             outline = morph(part, cv2.MORPH_GRADIENT) > rim
+            if not outline.any() or np.quantile(_edges(change)[outline], 0.75) < 2 * SHARP:
+                continue
             # What has gone leaves a difference too, but then the outline is in the older picture.
-            if (
-                not outline.any()
-                or np.quantile(_edges(change)[outline], 0.75) < 2 * SHARP
-                or _edges(now)[outline].mean() < 1.2 * _edges(before)[outline].mean()
+            gained = _edges(now)[outline].astype(int) - _edges(before)[outline]
+            if (gained > SHARP).sum() < (gained < -SHARP).sum() * (
+                0.5 if is_hand and two_rests else 2
             ):
                 continue
             if is_hand:
                 hands |= part
-            else:
+            elif cv2.mean(beyond, part)[0] > 2 * FOREIGN:  # creases and shadows are fainter
                 y, x = (np.argwhere(part).mean(0) + 0.5) / self.scale
                 loose.append(Die(1, float(x), float(y), width / self.scale, 0, "unclear"))
         return hands, loose

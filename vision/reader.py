@@ -8,7 +8,17 @@ import numpy as np
 
 from vision.nets import MODELS, Nets, Verdicts, shrink
 from vision.reading import Array, Die, Reading
-from vision.weighing import SIZE_SPREAD, STEEP, SUSPECT, VERY_STEEP, apart, usual_size, weigh
+from vision.weighing import (
+    COVERED,
+    SIZE_SPREAD,
+    STEEP,
+    SURE,
+    SUSPECT,
+    VERY_STEEP,
+    apart,
+    usual_size,
+    weigh,
+)
 
 SEARCH_PIXELS = 352 * 256  # the picture is scaled to this area for the finder
 CLOSER = 1.8  # times that scale, for a second search when the dice are small or absent
@@ -37,9 +47,11 @@ class Reader:
             if size:
                 return self._read_at(image, min(closer, IDEAL / size))
             reading = self._read_at(image, scale)
-            widths = [die.size * scale for die in reading.dice if not die.doubt]
-            if closer > scale and (not widths or max(widths) < SMALL):
-                reading = max(self._read_at(image, closer), reading, key=_evidence)
+            small = all(die.size * scale < SMALL for die in reading.dice)
+            if closer > scale and (small or all(die.confidence < SURE for die in reading.dice)):
+                second = self._read_at(image, closer)
+                if len(second.dice) >= len(reading.dice) + (not small or not second.dice):
+                    return second
             return reading
 
     def read_again(self, image: Array, dice: list[Die]) -> list[Die | None]:
@@ -103,7 +115,9 @@ class Reader:
     ) -> None:
         """Two more looks, better centred and one mirrored, where the first left any doubt."""
         shift = np.abs(verdicts.places - places[:, :3]).max(1) / places[:, 2]
-        unsettled = (verdicts.chances.max(1) < DECIDED) | (shift > 0.2) | (verdicts.covered > 0.15)
+        unsettled = (
+            (verdicts.chances.max(1) < DECIDED) | (shift > 0.2) | (verdicts.covered > COVERED)
+        )
         unsettled |= (verdicts.steep > STEEP / 3) & (verdicts.steep < VERY_STEEP)
         again = unsettled & (verdicts.chances[:, 0] < DECIDED)
         if size:
@@ -111,14 +125,12 @@ class Reader:
         if again.any():
             second = self._nets.judge(image, verdicts.places[again], mirror=True)
             third = self._nets.judge(image, second.places)
+            covered = verdicts.covered.copy()  # centring on the visible half hides the cover
             for name, values in vars(verdicts).items():
                 values[again] = (getattr(second, name) + getattr(third, name)) / 2
+            np.maximum(verdicts.covered, covered, out=verdicts.covered)
 
 
 def _alike(places: Array, size: float) -> Array:
     alike: Array = np.abs(np.log(places[:, 2] / size)) < math.log(SIZE_SPREAD) * 1.2
     return alike
-
-
-def _evidence(reading: Reading) -> int:
-    return sum(not die.doubt for die in reading.dice)

@@ -153,8 +153,7 @@ class Tracker:
         if clear := [die.size for die in reading.dice if not die.doubt]:
             watch.die_width = median(clear) * view.scale
             self._size = median(clear) if len(clear) >= FULL_SET / 2 else self._size
-        everything = [*self._known, *reading.dice]
-        hands, loose = view.newcomers(watch.now, watch.plate, everything, watch.die_width)
+        hands, loose = watch.newcomers([*self._known, *reading.dice])
         episode = watch.episode()
         # Leave out dice that are held in a hand, and add what rolled in but could not be read.
         dice = [d for d in reading.dice if view.surrounds(hands, d) < 0.4 or episode.rolled(d)]

@@ -20,7 +20,7 @@ class Watch:
 
     def __init__(self, frame: Array, area: PlayArea) -> None:
         self.view = view = View(frame, area)
-        self.now = self.plate = self._anchor = view.thumbnail(frame)
+        self.now = self.plate = self._earlier_plate = self._anchor = view.thumbnail(frame)
         self.die_width = min(view.width, view.height) / 12  # in the thumbnail; a first guess
         self.fringe_stopped = False  # something at the edge was moving until this frame
         self._history: deque[tuple[float, Array]] = deque(maxlen=MEMORY)
@@ -86,6 +86,10 @@ class Watch:
         changed = over(difference(self.now, self.plate), MOVED) & self.view.inside
         return cv2.countNonZero(changed) <= SPECK
 
+    def newcomers(self, dice: list[Die]) -> tuple[Array, list[Die]]:
+        plates = (self.plate, self._earlier_plate)
+        return self.view.newcomers(self.now, plates, dice, self.die_width)
+
     def episode(self) -> Episode:
         return Episode(self.view, list(self._history), self.plate, self.die_width)
 
@@ -94,5 +98,6 @@ class Watch:
         plate, hidden = thumbnail.copy(), hands > 0
         if hidden.any():
             plate[hidden] = motion.relit(self.plate, thumbnail)[hidden]
-        self.plate, self._sample, self._saw_rolling = plate, None, False
+        self._earlier_plate, self.plate = self.plate, plate
+        self._sample, self._saw_rolling = None, False
         self._history = deque((each for each in self._history if each[0] >= time), MEMORY)

@@ -10,8 +10,8 @@ from vision.reading import Array, Die, Doubt, Reading
 # Chances, tuned on the benchmark's photos apart from the sources held aside (docs/reader.md).
 IS_DIE, SUSPECT = 0.5, 0.25
 SURE = 0.8
-COVERED = 0.35
-STEEP, VERY_STEEP = 0.5, 0.85
+COVERED = 0.12
+FLAT, STEEP, VERY_STEEP = 0.02, 0.5, 0.85
 
 SIZE_SPREAD = 1.6  # dice of one throw are within this factor of each other in width
 TINY = 14  # pixels; nothing this small can be read
@@ -41,6 +41,8 @@ def _is_cocked(verdicts: Verdicts, index: int, others: Array, outward: Array) ->
     An oblique camera makes all the dice lean one way, and a wide lens makes them lean outward.
     """
     tilt, steep = verdicts.tilts[index], verdicts.steep[index]
+    if len(others) and verdicts.steep[others].max() < FLAT and steep > STEEP / 2:
+        return True
     alike = np.hypot(*(verdicts.tilts[others] - tilt).T) < UNLIKE
     if steep < STEEP or (alike & (verdicts.steep[others] > STEEP / 3)).any():
         return False
@@ -54,9 +56,9 @@ def _side_faces(verdicts: Verdicts, order: Array, widths: Array) -> list[int]:
     for rank, index in enumerate(order):
         for top in order[:rank]:
             gap = math.dist(verdicts.places[index, :2], verdicts.places[top, :2])
-            oblique = min(verdicts.steep[[index, top]]) > STEEP and (
-                math.dist(verdicts.tilts[index], verdicts.tilts[top]) < UNLIKE
-            )
+            oblique = min(
+                np.median(verdicts.steep[order]), *verdicts.steep[[index, top]]
+            ) > STEEP and (math.dist(verdicts.tilts[index], verdicts.tilts[top]) < UNLIKE)
             if top not in sides and gap < TWO_FACES * widths[top] and not oblique:
                 sides.append(index)
     return sides
@@ -115,7 +117,9 @@ def weigh(verdicts: Verdicts, scores: Array, shape: tuple[int, ...]) -> Reading:
     order = np.argsort(-presence)[: (presence > SUSPECT).sum()]
     order = order[apart(verdicts.places[order])]
     on_edge = _on_edge(verdicts, scores, presence)
-    sides = _side_faces(verdicts, order, np.maximum(sizes, on_edge * (usual or 0)))
+    sides = _side_faces(
+        verdicts, order, np.maximum(sizes, (on_edge | (verdicts.steep > STEEP)) * (usual or 0))
+    )
     order = order[~np.isin(order, sides)]
     real = order[presence[order] > IS_DIE]
     dice, suspects = list[Die](), list[Die]()
