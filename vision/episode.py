@@ -5,7 +5,18 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.motion import FOREIGN, MOVED, View, difference, morph, over, reaching_in, relit, solid
+from vision.motion import (
+    FOREIGN,
+    MOVED,
+    View,
+    difference,
+    morph,
+    over,
+    reaching_in,
+    relit,
+    shaded,
+    solid,
+)
 from vision.reading import Array, Die
 
 LEAVING_THE_HAND = 0.15  # seconds for which thrown dice fly before they are seen apart from it
@@ -22,28 +33,33 @@ class Episode:
         self._view, self._plate, self._width = view, plate, width
         self._times = [time for time, _ in frames]
         self._frames = [frame for _, frame in frames]
-        self._hands: dict[int, Array] = {}
+        self._hands: dict[int, tuple[Array, Array]] = {}
         self._free: dict[int, Array] = {}
 
-    def _hand(self, index: int) -> Array:
-        """Where a frame shows something from outside, found in neither rest."""
+    def _hand_and_shadow(self, index: int) -> tuple[Array, Array]:
+        """Where a frame shows something from outside, found in neither rest; and its shadow."""
         if index not in self._hands:
             frame = self._frames[index]
-            before, after = (
-                difference(frame, relit(rest, frame)) for rest in (self._plate, self._frames[-1])
-            )
-            foreign = over(cv2.min(before, after), FOREIGN)
-            self._hands[index] = reaching_in(foreign, self._width, smallest=2.5)
+            before, after = (relit(rest, frame) for rest in (self._plate, self._frames[-1]))
+            foreign = over(cv2.min(difference(frame, before), difference(frame, after)), FOREIGN)
+            shadow = foreign & shaded(frame, before) if foreign.any() else foreign
+            self._hands[index] = reaching_in(foreign - shadow, self._width, smallest=2.5), shadow
         return self._hands[index]
 
     def _free_motion(self, index: int) -> Array:
-        """What moved since the frame before, apart from hands."""
+        """What moved since the frame before, apart from hands and shadows."""
         if index not in self._free:
-            frame = self._frames[index]
-            moved = solid(difference(frame, self._frames[index - 1]), self._plate, MOVED)
+            moved = solid(
+                difference(self._frames[index], self._frames[index - 1]), self._plate, MOVED
+            )
             if moved.any():
-                hands = morph(self._hand(index) | self._hand(index - 1), cv2.MORPH_DILATE, 5)
-                moved &= 1 - hands
+                (hand, shadow), (hand_before, shadow_before) = map(
+                    self._hand_and_shadow, (index, index - 1)
+                )
+                moved &= 1 - morph(hand | hand_before, cv2.MORPH_DILATE, 5)
+                moved &= 1 - reaching_in(
+                    morph(shadow | shadow_before, cv2.MORPH_DILATE), self._width, 2.5
+                )
             self._free[index] = moved
         return self._free[index]
 
@@ -62,7 +78,7 @@ class Episode:
         return bool(cv2.matchTemplate(here, there, cv2.TM_CCOEFF_NORMED)[0, 0] > 0.93)
 
     def _covered(self, index: int, spot: tuple[slice, slice]) -> bool:
-        return bool(self._hand(index)[spot].mean() > 0.15)
+        return bool(self._hand_and_shadow(index)[0][spot].mean() > 0.15)
 
     def _landing(self, die: Die) -> int | None:
         """The frame in which the die reached its place with no hand on it."""

@@ -53,6 +53,21 @@ def _unlike_around(picture: Array, plate: Array) -> Array:
     return difference(picture, cv2.min(cv2.max(picture, low), high))
 
 
+def shaded(picture: Array, table: Array) -> Array:
+    """Where the picture shows the table in shadow: darker, and of the same hue.
+
+    Not on wood and other tables of a skin's hue, where a hand would look just the same.
+    """
+    now, before = (cv2.cvtColor(each, cv2.COLOR_BGR2GRAY) for each in (picture, table))
+    dimming = cv2.divide(now, before, scale=128)
+    dimmed = cv2.multiply(table, cv2.merge([dimming] * 3), scale=1 / 128)
+    blue, green, red = cv2.split(table)
+    skin_like = over(cv2.min(cv2.subtract(red, green), cv2.subtract(red, blue)), 8)
+    same_hue = 1 - over(difference(picture, dimmed), MOVED)
+    shadow: Array = same_hue & (1 - skin_like) & over(dimming, 50) & (1 - over(dimming, 128))
+    return shadow
+
+
 def solid(change: Array, scene: Array, threshold: float) -> Array:
     """Where something solid moved: not a soft shadow, nor an edge that the camera's shake moved."""
     beyond_shake = cv2.addWeighted(change, 1, _edges(scene), -SHAKE / 2, 0)

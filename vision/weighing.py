@@ -106,12 +106,13 @@ def weigh(verdicts: Verdicts, scores: Array, shape: tuple[int, ...]) -> Reading:
     centres, sizes = verdicts.places[:, :2], verdicts.places[:, 2]
     frame = np.array(shape[1::-1])
     cut_off = np.minimum(centres, frame - centres).min(1) < CUT_OFF * sizes
-    partial = np.maximum(cut_off, verdicts.covered)  # much can be taken for half a die
-    odds = _odds(1 - verdicts.chances[:, 0], scores) * (sizes > TINY) / (1 + 4 * partial)
+    odds = _odds(1 - verdicts.chances[:, 0], scores) * (sizes > TINY) / np.where(cut_off, 5, 1)
     if usual := usual_size(verdicts, scores):
         # A very clear die from another set, up to about twice the size, must not vanish silently.
         unlike = _unlike(sizes, usual)
         odds *= np.exp(-np.minimum(3 * unlike**3, 3.5 * unlike))
+    # Much can be taken for half a die, so one that is covered needs more to count as real.
+    odds = np.maximum(odds / (1 + 4 * verdicts.covered), odds.clip(max=0.9))
     presence = odds / (1 + odds)
 
     order = np.argsort(-presence)[: (presence > SUSPECT).sum()]
