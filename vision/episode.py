@@ -20,6 +20,7 @@ from vision.motion import (
 from vision.reading import Array, Die
 
 LEAVING_THE_HAND = 0.15  # seconds for which thrown dice fly before they are seen apart from it
+WELL_LIT = 110  # the mean level of a thumbnail
 LULL = 0.2  # seconds with nothing seen rolling that still belong to one throw
 LAST_TUMBLE = 0.45  # seconds before a die stops, in which it must be seen moving
 
@@ -31,6 +32,8 @@ class Episode:
         self, view: View, frames: list[tuple[float, Array]], plate: Array, width: float
     ) -> None:
         self._view, self._plate, self._width = view, plate, width
+        # In dim light a hand stands out less, and in pieces it would pass for rolling dice.
+        self._faint = max(MOVED, FOREIGN * min(1.0, float(frames[-1][1].mean()) / WELL_LIT))
         self._times = [time for time, _ in frames]
         self._frames = [frame for _, frame in frames]
         self._hands: dict[int, tuple[Array, Array]] = {}
@@ -41,7 +44,9 @@ class Episode:
         if index not in self._hands:
             frame = self._frames[index]
             before, after = (relit(rest, frame) for rest in (self._plate, self._frames[-1]))
-            foreign = over(cv2.min(difference(frame, before), difference(frame, after)), FOREIGN)
+            foreign = over(
+                cv2.min(difference(frame, before), difference(frame, after)), self._faint
+            )
             shadow = foreign & shaded(frame, before) if foreign.any() else foreign
             self._hands[index] = reaching_in(foreign - shadow, self._width, smallest=2.5), shadow
         return self._hands[index]
