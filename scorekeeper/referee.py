@@ -133,7 +133,8 @@ def _see(memory: Memory, game: Game, sighting: Sighting) -> Ruling:
     if memory.owed not in (None, len(fresh)):
         open_points.add("again")
     memory = replace(memory, owed=None, set_down=None)
-    held = Held(fresh, sighting, frozenset(open_points), knocked)
+    as_keepers = keepers.put_back(memory, fresh).lying
+    held = Held(fresh, sighting, frozenset(open_points), knocked, as_keepers=as_keepers)
     roll = game.open_roll
     if roll and knocked and len(fresh) + len(memory.lying) + len(knocked) == len(roll.dice):
         held = replace(held, knocked=(), kept_too=knocked)  # they were knocked out of view
@@ -162,7 +163,7 @@ def _see_while_asking(
     if memory.backlog or disturbed and (kind in LASTING or pressed):
         return _postpone(memory, sighting)
     if kind == "unseen" and keepers.any_rolled(fresh):
-        return Ruling(keepers.put_back(afresh, tuple(remaining)), then=(sighting,))
+        return Ruling(replace(afresh, lying=held.as_keepers or memory.lying), then=(sighting,))
     if disturbed and not remaining:
         owed = len(held.dice) + 1 if kind == "missing" else None
         return Ruling(replace(afresh, view=(), owed=owed), then=(sighting,))

@@ -66,6 +66,7 @@ class Held:
     knocked: Dice = ()  # the faces of keepers that may be among these dice; UNKNOWN if earlier ones
     kept_too: Dice = ()  # keepers that were picked out from among them
     twins: frozenset[int] = frozenset()  # dice that show the same face as such a keeper
+    as_keepers: tuple[tuple[int, int], ...] = ()  # `Memory.lying`, should they be keepers
     complete: bool = False  # people say that no die is missing
 
 

@@ -158,9 +158,10 @@ class View:
             if not outline.any() or np.quantile(_edges(change)[outline], 0.75) < 2 * SHARP:
                 continue
             # What has gone leaves a difference too, but then the outline is in the older picture.
+            # A hand also hides outlines, such as the tray's, so it gets the benefit of the doubt.
             gained = _edges(now)[outline].astype(int) - _edges(before)[outline]
             if (gained > SHARP).sum() < (gained < -SHARP).sum() * (
-                0.5 if is_hand and two_rests else 2
+                0.2 if is_hand and two_rests else 2
             ):
                 continue
             if is_hand:

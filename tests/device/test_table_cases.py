@@ -116,6 +116,16 @@ def test_a_hand_covers_dice_or_may_be_hiding_some(evening, seconds):
     assert (evening.scored, evening.question) == (["111234"], None)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_still_hand_along_the_trays_edge_is_a_hand(evening, seed):
+    evening.land_at([(100 + 85 * n, 70 + 30 * (n % 2)) for n in range(6)])
+    evening.throw("234456")
+    evening.tray._rng, rests = np.random.default_rng(seed), []
+    evening.eye.on_rest = rests.append
+    evening.do(evening.tray.hover(0.5, evening.tray.dice[seed].place))
+    assert {tuple(die.change for die in rest.dice) for rest in rests} == {("stayed",) * 6}
+
+
 def test_a_hand_that_rests_on_a_die_for_long_makes_no_throw(evening):
     evening.throw("111552")
     evening.take("11155")

@@ -431,3 +431,15 @@ def test_a_keeper_that_was_only_hidden_is_still_a_keeper(tray):
     tray.take("12334")
     tray.throw("12346")
     assert tray.game.turn_points == 150
+
+
+def test_a_keeper_turned_to_the_face_of_a_die_that_is_then_thrown_keeps_its_own_worth(tray):
+    tray.throw("222346")
+    tray.take()
+    tray.throw("155")
+    tray.take("55")
+    tray.throw("15", "placed")
+    tray.lying.pop(0)
+    tray.rest()
+    tray.throw("1")
+    assert (tray.game.turn_points, tray.asking) == (400, None)
