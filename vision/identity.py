@@ -109,7 +109,8 @@ class Identities:
         found = [die for die in new if untouched(die)]
         rolled = [die for die in new if die not in found and episode.rolled(die)]
         quiet = [die for die in new if die not in found + rolled]
-        take(_pair(self._gone, quiet, SAME_PLACE), "stayed")
+        if not rolled and len(back := _pair(self._gone, quiet, SAME_PLACE)) == len(quiet):
+            take(back, "stayed")  # among other arrivals, one on an old spot is a coincidence
         placed = [die for die in quiet if die in new]
         if not rolled and len(slid := _pair(old, placed, np.inf)) == len(placed):
             take(slid, "moved")

@@ -207,6 +207,16 @@ def test_dice_appear_without_being_seen_to_move(evening):
     assert (evening.scored, evening.question) == (["111234", "556"], None)
 
 
+def test_a_die_from_a_cup_on_the_spot_of_an_earlier_one_is_a_new_die(evening):
+    places = [(150 + 130 * (n % 3), 150 + 170 * (n // 3)) for n in range(6)]
+    evening.land_at(places * 2)
+    evening.throw("223346")
+    evening.take()
+    evening.do(evening.tray.put_down(dice("211154")))
+    evening.answer("Yes, score it")
+    assert evening.scored[1:] == ["111245"]
+
+
 def test_dice_that_appear_between_two_frames_were_not_seen_to_move(evening):
     list(evening.tray.throw(dice("111234")))
     evening.do()
