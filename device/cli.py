@@ -33,6 +33,11 @@ port = click.option("--port", type=int, help="The port to serve on.  [default: 8
 camera = click.option("--camera", metavar="auto|pi|none|DEVICE|VIDEO", help="[default: auto]")
 
 
+def all_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """What the scorekeeper runs with, and so also what the doctor checks."""
+    return camera(host(port(data(config_file(command)))))
+
+
 def house_rules(command: Callable[..., None]) -> Callable[..., None]:
     command = click.option("--rules", metavar="JSON|FILE", help="House rules and points.")(command)
     return click.option("--preset", help=f"A point table: {'; '.join(PRESETS)}.")(command)
@@ -83,11 +88,7 @@ def tenk() -> None:
 
 
 @tenk.command()
-@camera
-@host
-@port
-@data
-@config_file
+@all_settings
 @click.option("--record", type=PATH, help="Keep each rest's frame and reading in this folder.")
 @click.option(
     "--record-mb", type=click.IntRange(1), default=200, help="Its size cap.  [default: 200]"
@@ -200,11 +201,7 @@ def score(dice: tuple[str, ...], rules: str | None, preset: str | None, json_lin
 
 
 @tenk.command()
-@camera
-@host
-@port
-@data
-@config_file
+@all_settings
 @click.option("--by-hand", is_flag=True, help="Try the button, the LED and the buzzer.")
 @as_json
 def doctor(file: Path | None, by_hand: bool, json_lines: bool, **flags: Any) -> None:

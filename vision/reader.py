@@ -10,12 +10,13 @@ from vision.nets import MODELS, Nets, Verdicts, shrink
 from vision.reading import Array, Die, Reading
 from vision.weighing import (
     COVERED,
-    SIZE_SPREAD,
     STEEP,
     SURE,
     SUSPECT,
     VERY_STEEP,
+    about_as_wide,
     apart,
+    distances,
     usual_size,
     weigh,
 )
@@ -54,17 +55,13 @@ class Reader:
                     return second
             return reading
 
-    def read_again(self, image: Array, dice: list[Die]) -> list[Die | None]:
-        """Another look at known dice, at a fraction of the cost. None where a die has gone."""
+    def read_again(self, image: Array, dice: list[Die]) -> list[int | None]:
+        """The faces of known dice, at a fraction of the cost. None where a die has gone."""
         with self._turn:
             verdicts = self._nets.judge(image, np.array([[d.x, d.y, d.size] for d in dice]))
         return [
-            Die(int(chances[1:].argmax()) + 1, x, y, size, float(chances[1:].max()))
-            if chances[0] < 1 - SUSPECT
-            else None
-            for chances, (x, y, size) in zip(
-                verdicts.chances, verdicts.places.tolist(), strict=True
-            )
+            int(chances[1:].argmax()) + 1 if chances[0] < 1 - SUSPECT else None
+            for chances in verdicts.chances
         ]
 
     def _search(self, image: Array, scale: float) -> tuple[Array, Array]:
@@ -86,22 +83,21 @@ class Reader:
 
     def _read_at(self, image: Array, scale: float) -> Reading:
         """The likeliest places come first; their size then rules most of the others out."""
-        places = self._propose(image, scale)
-        if not len(places):
+        proposed = self._propose(image, scale)
+        if not len(proposed):
             return Reading()
-        first = max(1, (places[:, 3] > PROMISING).sum())
-        places, others = places[:first], places[first:]
+        first = max(1, (proposed[:, 3] > PROMISING).sum())
+        places, others = proposed[:first], proposed[first:]
         verdicts = self._nets.judge(image, places)
         if size := usual_size(verdicts, places[:, 3], clearly=True):
-            shares = np.vstack([places, others])[:, 2] / size
-            pips = np.vstack([places, others])[(shares > LARGE_PIP[0]) & (shares < LARGE_PIP[1])]
+            shares = proposed[:, 2] / size
+            pips = proposed[(shares > LARGE_PIP[0]) & (shares < LARGE_PIP[1])]
             pips[:, 2] = size
-            others = np.vstack([others[_alike(others, size)], pips[pips[:, 3] > 0.3]])
+            others = np.vstack([others[about_as_wide(others, size)], pips[pips[:, 3] > 0.3]])
             known = verdicts.places[
-                (verdicts.chances[:, 0] < SUSPECT) & _alike(verdicts.places, size)
+                (verdicts.chances[:, 0] < SUSPECT) & about_as_wide(verdicts.places, size)
             ]
-            gaps = np.hypot(*(others[:, None, :2] - known[None, :, :2]).transpose(2, 0, 1))
-            others = others[~(gaps < size / 3).any(1)]
+            others = others[~(distances(others, known) < size / 3).any(1)]
         if len(others):
             places, verdicts = (
                 np.vstack([places, others]),
@@ -121,7 +117,7 @@ class Reader:
         unsettled |= (verdicts.steep > STEEP / 3) & (verdicts.steep < VERY_STEEP)
         again = unsettled & (verdicts.chances[:, 0] < DECIDED)
         if size:
-            again &= _alike(verdicts.places, size)
+            again &= about_as_wide(verdicts.places, size)
         if again.any():
             second = self._nets.judge(image, verdicts.places[again], mirror=True)
             third = self._nets.judge(image, second.places)
@@ -129,8 +125,3 @@ class Reader:
             for name, values in vars(verdicts).items():
                 values[again] = (getattr(second, name) + getattr(third, name)) / 2
             np.maximum(verdicts.covered, covered, out=verdicts.covered)
-
-
-def _alike(places: Array, size: float) -> Array:
-    alike: Array = np.abs(np.log(places[:, 2] / size)) < math.log(SIZE_SPREAD) * 1.2
-    return alike

@@ -137,7 +137,7 @@ class Tracker:
             news = self._news(first.dice + first.suspects)
             if not any(die.doubt for die in news):
                 again = self._reader.read_again(frame, news)
-                if [die and die.face for die in again] == [die.face for die in news]:
+                if again == [die.face for die in news]:
                     return first
         self._readings.append(reading := self._read(frame))
         if len(self._readings) >= LOOKS:

@@ -22,9 +22,15 @@ CUT_OFF = 0.4  # die widths from a face's centre to the picture's edge
 UNLIKE = math.radians(20)  # between the tilts of two dice that lie on one table
 
 
+def distances(places: Array, others: Array) -> Array:
+    """Between centres, in pixels: a row for each place, and a column for each of the others."""
+    gaps: Array = np.hypot(*(places[:, None, :2] - others[None, :, :2]).transpose(2, 0, 1))
+    return gaps
+
+
 def apart(places: Array, nested: bool = False) -> list[int]:
     """Indexes of the places that no earlier one overlaps. `nested` spares those of another size."""
-    gaps = np.hypot(*(places[:, None, :2] - places[None, :, :2]).transpose(2, 0, 1))
+    gaps = distances(places, places)
     smaller = np.minimum(places[:, None, 2], places[None, :, 2])
     larger = np.maximum(places[:, None, 2], places[None, :, 2])
     close = (gaps < ONE_PLACE * larger) & ~(nested & (larger > smaller * SIZE_SPREAD))
@@ -67,9 +73,7 @@ def _side_faces(verdicts: Verdicts, order: Array, widths: Array) -> list[int]:
 def _on_edge(verdicts: Verdicts, scores: Array, presence: Array) -> Array:
     """A die on its edge shows two faces, closer together than two flat dice can lie."""
     places = verdicts.places
-    gaps = (
-        np.hypot(*(places[:, None, :2] - places[None, :, :2]).transpose(2, 0, 1)) / places[:, 2:3]
-    )
+    gaps = distances(places, places) / places[:, 2:3]
     level = np.hypot(*verdicts.tilts.T) < UNLIKE
     opposed = verdicts.tilts @ verdicts.tilts.T < 0
     two_tops = (presence > SURE) & (opposed | level & level[:, None])
@@ -88,6 +92,10 @@ def _odds(chances: Array, scores: Array) -> Array:
 def _unlike(sizes: Array, size: Array | float) -> Array:
     unlike: Array = np.abs(np.log(sizes / size)) / math.log(SIZE_SPREAD)
     return unlike
+
+
+def about_as_wide(places: Array, size: float) -> Array:
+    return _unlike(places[:, 2], size) < 1.2
 
 
 def usual_size(verdicts: Verdicts, scores: Array, clearly: bool = False) -> float | None:
