@@ -20,6 +20,7 @@ class Die:
     size: float
     confidence: float
     doubt: Flaw | None = None
+    chances: tuple[float, ...] = (1 / 6,) * 6  # of faces 1 to 6, given that this is a die
 
     def distance(self, other: "Die") -> float:
         """In die widths, which hold at any camera height."""

@@ -175,8 +175,8 @@ def decide(judgements: Judgements, scores: Array, shape: tuple[int, ...]) -> Rea
 
     dice, suspects = list[Die](), list[Die]()
     for index in order:
-        faces = judgements.chances[index, 1:]
-        confidence = float(presence[index] * faces.max() / faces.sum())
+        faces = judgements.chances[index, 1:] / judgements.chances[index, 1:].sum()
+        confidence = float(presence[index] * faces.max())
         doubt: Flaw | None = None
         if cut_off[index]:
             doubt = "cut off"
@@ -187,6 +187,6 @@ def decide(judgements: Judgements, scores: Array, shape: tuple[int, ...]) -> Rea
         elif confidence < SURE:
             doubt = "unclear"
         x, y, size = judgements.places[index].tolist()
-        die = Die(int(faces.argmax()) + 1, x, y, size, confidence, doubt)
+        die = Die(int(faces.argmax()) + 1, x, y, size, confidence, doubt, tuple(faces.tolist()))
         (dice if index in real else suspects).append(die)
     return Reading(tuple(sorted(dice, key=lambda die: (die.face, die.x))), tuple(suspects))

@@ -82,6 +82,12 @@ def test_small_and_middling_dice(reader, size):
     assert reader.read(thrown(ALL, size=size)[1]).faces == ALL
 
 
+def test_a_die_has_a_chance_for_each_face(reader):
+    chances = np.array([die.chances for die in reader.read(thrown(ALL)[1]).dice])
+    assert chances.sum(1) == pytest.approx(1, abs=1e-5)
+    assert chances == pytest.approx(np.eye(6), abs=0.05)
+
+
 @pytest.mark.parametrize("face", ALL)
 def test_a_die_400_pixels_wide(reader, face):
     table, frame = thrown([face], size=100)
