@@ -1,7 +1,7 @@
 // The new-game page: players, rules, start. The editor of rules lies behind #rules.
 import { say } from "/wording/new.js";
 import { action, leave, post, request } from "../shared/api.js";
-import { $, el, fill, same, sheet, toast } from "../shared/dom.js";
+import { $, button, el, fill, same, sheet, toast } from "../shared/dom.js";
 import { draft } from "../shared/leaving.js";
 import { watch } from "../shared/live.js";
 import { seatEditor } from "../shared/seats.js";
@@ -10,22 +10,29 @@ import { rulesEditor } from "./editor.js";
 
 const given = JSON.parse($("new-game").dataset.given);
 let { named } = given;
-let isNameTyped = false; // and not yet saved
 let started = false;
-let chosen = null; // one of the choices, or null for rules with no name
+let picked = null; // the name of the choice that the rules in the editor began as
 let cameFromForm = false;
 
-const unfinished = draft("new-game", () => [given.players, given.preview.rules], () =>
-  !started && { players: seats.players(), rules: editor.typedRules(), shuffle: $("shuffle").checked, name: isNameTyped ? $("name").value : "" });
+// The Name field always says what the rules in the editor will be saved as, so the two are kept together.
+const kept = draft("new-game", () => [location.search, given.players, given.preview.rules], () =>
+  !started && { players: seats.players(), shuffle: $("shuffle").checked, picked, rules: editor.typedRules(), name: $("name").value });
+// A link to a past game's rules asks for just those. A reload and Back ask for what was typed.
+const isByLink = location.search && performance.getEntriesByType("navigation")[0]?.type === "navigate";
+const unfinished = !isByLink && kept;
 const { players } = unfinished || given;
 const seats = seatEditor(players.length ? players : [{ name: "" }, { name: "" }]);
 
 const choices = () => [...named, given.standard, ...given.published];
 const namesake = () => named.find(({ name }) => isSameName(name, $("name").value));
 
-function showChoice({ rules, summary }) {
+function choiceWith(rules) {
   const fits = choices().filter((choice) => same(choice.rules, rules));
-  chosen = fits.includes(chosen) ? chosen : fits[0];
+  return fits.find(({ name }) => name === picked) ?? fits[0];
+}
+
+function showChoice({ rules, summary }) {
+  const chosen = choiceWith(rules);
   const option = (choice) => el("option", { value: choices().indexOf(choice), selected: choice === chosen }, choice.name);
   fill($("choice"),
     !chosen && el("option", { value: "", selected: true }, say("changed")),
@@ -43,13 +50,18 @@ function showName() {
   $("forget").disabled = !namesake();
 }
 
+/** Only the family's own rules bring their name along. Any name that was typed before goes. */
+function pick(choice) {
+  picked = choice?.name;
+  $("name").value = named.includes(choice) ? choice.name : "";
+  showName();
+}
+
 function showStep() {
   const editing = location.hash === "#rules";
   if (editing !== $("editor").hidden) return;
   $("editor").hidden = !editing;
   $("new-game").hidden = editing;
-  if (editing && chosen && !isNameTyped) $("name").value = named.includes(chosen) ? chosen.name : "";
-  showName();
   scrollTo(0, 0);
   $(editing ? "editor" : "new-game").querySelector("h1").focus();
 }
@@ -66,24 +78,27 @@ const checked = () => editor.check().catch((error) => {
 
 async function changeNamed(path, body) {
   ({ named } = await post(path, body));
-  chosen = namesake();
-  isNameTyped = false;
-  showName();
+  pick(namesake());
   await editor.look();
 }
 
-/** Resolves to whether they agreed, once `work` is done. */
-function ask(title, text, yes, work) {
-  let agreed = false;
-  const dialog = sheet(title, [el("p", {}, text), el("button", { class: "primary" }, yes)], async () => {
-    await work();
-    agreed = true;
-  });
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(agreed)));
+/** Resolves to whether an answer was given, once its work is done. `other` is a second answer, as [label, work]. */
+function ask(title, text, yes, work, other) {
+  let answered = false;
+  const answer = (act) => async () => {
+    await act();
+    answered = true;
+  };
+  const dialog = sheet(title, [
+    el("p", {}, text),
+    other && button(other[0], () => dialog.attempt(answer(other[1])), { class: "wide" }),
+    el("button", { class: "primary" }, yes),
+  ], answer(work));
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(answered)));
 }
 
-/** Resolves to whether they were saved. The server knows whether the name is taken, and then people are asked. */
-async function saveRules(rules, replace) {
+/** Resolves to false if people cancel. The server knows whether the name is taken, and then they are asked. */
+async function saveRules(rules, replace, otherAnswer) {
   const name = $("name").value;
   try {
     await changeNamed("/api/rules", { name, rules, replace });
@@ -93,15 +108,15 @@ async function saveRules(rules, replace) {
     ({ named } = await request("/api/rules"));
     showName();
     return ask(say("editor.replace_title", { name: error.taken }), error.message, say("editor.replace"),
-      () => changeNamed("/api/rules", { name, rules }));
+      () => changeNamed("/api/rules", { name, rules }), otherAnswer);
   }
 }
 
-/** The rules to play by, saved under any name that was typed. Null if people would rather not replace others. */
+/** The rules to play by, saved under the name in the field if there is one. Null if people cancel. */
 async function finishedRules() {
   const rules = await checked();
-  const isNamed = isNameTyped && $("name").value.trim();
-  return !isNamed || await saveRules(rules, false) ? rules : null;
+  if (!$("name").value.trim() || same(namesake()?.rules, rules)) return rules;
+  return await saveRules(rules, false, [say("editor.only_now"), () => pick(null)]) ? rules : null;
 }
 
 const submitted = (work) => (event) => {
@@ -111,15 +126,22 @@ const submitted = (work) => (event) => {
 
 $("shuffle").checked = Boolean(unfinished?.shuffle);
 $("seats").append(seats.node);
+// Enter goes on to the next name. It starts the game only from the last, and never a game for one.
+$("seats").onkeydown = (event) => {
+  const fields = [...$("seats").querySelectorAll("input")];
+  if (event.key !== "Enter" || event.isComposing || !fields.includes(event.target)) return;
+  const next = fields[fields.indexOf(event.target) + 1];
+  if (!next && seats.players().length > 1) return;
+  event.preventDefault();
+  (next ?? $("seats").querySelector(".tiles button")).focus(); // "Add a player"
+};
 $("choice").onchange = () => {
   if (!$("choice").value) return;
-  chosen = choices()[$("choice").value];
-  editor.set(chosen.rules);
+  const choice = choices()[$("choice").value];
+  pick(choice);
+  editor.set(choice.rules);
 };
-$("name").oninput = () => {
-  isNameTyped = true;
-  showName();
-};
+$("name").oninput = showName;
 $("keep").onsubmit = submitted(action(async () => {
   const name = $("name").value;
   if (await saveRules(await checked(), Boolean(namesake()))) toast(say("editor.saved", { name }));
@@ -154,8 +176,11 @@ watch(({ state }) => {
   $("in-progress").hidden = state?.winner !== null;
 });
 if (unfinished) {
+  ({ picked } = unfinished);
   $("name").value = unfinished.name;
-  isNameTyped = Boolean(unfinished.name);
+  showName();
   editor.set(unfinished.rules);
+} else {
+  pick(choiceWith(given.preview.rules));
 }
 showStep();
