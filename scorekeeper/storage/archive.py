@@ -123,7 +123,8 @@ class Archive:
             raise Illegal(say("storage.game_too_long"))
         with self._change(current, saved.id):
             position = store.put(game)
-            if not (was_on_table and old and _seats(old) == _seats(game)):
+            is_resumed = saved.id == current and not was_on_table
+            if is_resumed or not old or _seats(old) != _seats(game):
                 store.note(family.seated(store.notes, game.result, position))
                 store.note(family.last_game(saved) if saved.id == current else {})
             if saved.id == current and is_won and old and old.result["winner"] is None:
@@ -152,7 +153,9 @@ class Archive:
         with store.lock:
             self._note(notes := family.merged(store.notes, source.family))
         rules = len(family.under(notes, family.RULES))
-        imported = merge.Imported(rules=rules, choices=len(notes) - rules)
+        imported = merge.Imported(
+            rules=rules, choices=len(notes) - rules, missing=source.games_missing
+        )
         for theirs in source.games():
             with lock:
                 game, is_news, is_copy = merge.match(theirs, store)
@@ -160,11 +163,14 @@ class Archive:
                 if is_news:
                     on_table = game.id == (store.head.current or source.current)
                     saved = game.replay() if on_table else None
-                    last_position = max(last_position, self._add(game, last_position, saved))
+                    position = self._add(game, last_position, saved, not source.lists_regulars)
+                    last_position = max(last_position, position)
                     show(game.id, saved)
                     ids_here[theirs.id] = game.id
                     imported.games += 1
                     imported.copies += 1 if is_copy else 0
+                    if theirs.id in source.altered:
+                        imported.altered.append(game.result)
         if imported.games:
             with lock, self._change(store.head.current):
                 store.note_endings([ids_here.get(each, "") for each in source.notes.ended])
@@ -173,12 +179,17 @@ class Archive:
             self.back_up()
         return imported
 
-    def _add(self, game: Transcript, not_before: int, on_table: SavedGame | None) -> int:
+    def _add(
+        self, game: Transcript, not_before: int, on_table: SavedGame | None, may_add_regulars: bool
+    ) -> int:
+        """Anyone who has been forgotten, here or where the game comes from, stays so."""
         near = max(not_before, merge.position_by_date(game, self._store))
         with self._change(game.id if on_table else self._store.head.current, game.id) as store:
             position = store.put(game, near)
-            if len(store.notes) < family.MAX_NOTES:
-                store.note(family.seated(store.notes, game.result, position))
+            may_add = may_add_regulars and len(store.notes) < family.MAX_NOTES
+            for key, regular in family.seated(store.notes, game.result, position).items():
+                if store.notes.get(key) or (may_add and key not in store.notes):
+                    store.note({key: regular})
             if on_table:
                 store.note(family.last_game(on_table))
         return position

@@ -1,7 +1,8 @@
 """The JSON backup, which loses nothing: written and read a game at a time.
 
 A game with a move that does not fit was mangled on its way, unless the backup lists its checksum,
-which shows that it is just as we wrote it. Whatever we export, we import.
+which shows that it is just as we wrote it. Whatever we export, we import. A game that still plays
+but has lost its checksum is imported with a remark.
 """
 
 import codecs
@@ -9,7 +10,6 @@ import hashlib
 import io
 import json
 import pickle
-import re
 import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -103,6 +103,8 @@ def _outline(file: IO[bytes]) -> Any:
         if games > MAX_GAMES:
             raise Malformed(say("backup.too_many", most=MAX_GAMES))
         tokens.clear()
+    if depth:
+        raise Malformed(say("backup.cut_off"))
     parser.close()
     return builder.value
 
@@ -113,12 +115,11 @@ def outline(file: IO[bytes]) -> dict[str, Any]:
         raise Malformed(say("backup.too_large", size=MAX_BYTES // 2**20))
     try:
         found = _outline(file)
-    except (ijson.JSONError, ValueError) as error:
+    except (ijson.JSONError, ValueError):
         file.seek(0)
         if b"{" not in file.read(16):
             raise Malformed(say("backup.foreign")) from None
-        why = re.split(r"\.?(\n|\\n)", str(error).removeprefix("b'"))[0]  # its first line
-        raise Malformed(say("backup.broken", why=why)) from None
+        raise Malformed(say("backup.broken")) from None
     if not isinstance(found, dict) or found.get("kind") != KIND:
         raise Malformed(say("backup.foreign"))
     if schema.Whole(1, 2**31)(found.get("format"), say("backup.the_format")) > FORMAT:
@@ -130,7 +131,8 @@ def outline(file: IO[bytes]) -> dict[str, Any]:
     return found | {"notes": schema.parse(Notes, found["notes"], "notes")}
 
 
-def _checked(game: Any, checksums: set[str], only_unchanged: bool) -> Transcript:
+def _checked(game: Any, checksums: set[str], only_unchanged: bool) -> tuple[Transcript, bool]:
+    """The game, and whether it has one of these checksums."""
     if not isinstance(game, dict) or not isinstance(made := game.pop("moves", None), list):
         raise Malformed(say("backup.no_moves"))
     game.pop("seal", None)  # version 0.2 wrote it in rolling backups
@@ -143,7 +145,7 @@ def _checked(game: Any, checksums: set[str], only_unchanged: bool) -> Transcript
     if not unchanged:
         for number, reason in saved.log.refused.items():
             raise Malformed(say("log.misfit", number=number, reason=reason))
-    return Transcript.of(saved)
+    return Transcript.of(saved), unchanged
 
 
 class Backup:
@@ -159,14 +161,19 @@ class Backup:
         self._games = SpooledTemporaryFile(2**24)  # noqa: SIM115
         weakref.finalize(self, self._games.close)
         self.ids: list[str] = []
+        self.altered: set[str] = set()  # the games that are not as they were written
+        self.lists_regulars = "family" in found  # format 1 has only games
         games = ijson.items(ijson.from_iter(_chunks(file)), "games.item", use_float=True)
         for number, game in enumerate(games, 1):
             try:
-                transcript = _checked(game, checksums, only_unchanged)
+                transcript, unchanged = _checked(game, checksums, only_unchanged)
             except Refusal as problem:
                 raise Malformed(say("backup.bad_game", number=number, problem=problem)) from None
             pickle.dump(transcript, self._games)
             self.ids.append(transcript.id)
+            if checksums and not (unchanged or _checksum(transcript.facts) in checksums):
+                self.altered.add(transcript.id)
+        self.games_missing = max(0, len(checksums) - len(self.ids))
         if len(set(self.ids)) < len(self.ids):
             raise Malformed(say("backup.listed_twice"))
         if self.current not in (None, *self.ids):

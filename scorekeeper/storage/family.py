@@ -5,10 +5,11 @@ here only work out which notes to write.
 """
 
 import json
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from itertools import count
+from itertools import chain, count
 from typing import Annotated, Any
 
 from scorekeeper.errors import Malformed
@@ -125,6 +126,12 @@ def seated(notes: Notes, result: Result, position: int) -> dict[str, Any]:
     return changes
 
 
+def _numbered(name: str, number: int) -> str:
+    """Such as "Name (2)", in place of any number that it had."""
+    ending = f" ({number})"
+    return re.sub(r"( \(\d+\))+$", "", name)[: MAX_NAME - len(ending)].rstrip() + ending
+
+
 def merged(notes: Notes, theirs: Family) -> dict[str, Any]:
     """What a backup adds. Ours stays; other rules of the same name come as "Name (2)"."""
     changes: dict[str, Any] = {}
@@ -132,14 +139,16 @@ def merged(notes: Notes, theirs: Family) -> dict[str, Any]:
         if notes.get(PREFERENCE + preference.key) is None:
             changes[PREFERENCE + preference.key] = preference.value
     for regular in theirs.regulars:
-        if notes.get(REGULAR + name_key(regular.name)) is None:
+        if REGULAR + name_key(regular.name) not in notes:  # one who was forgotten stays so
             changes[REGULAR + name_key(regular.name)] = asdict(regular)
-    ours = {name_key(name): rules for name, rules in named_rules(notes).items()}
+    ours = named_rules(notes)
+    taken = set(map(name_key, ours))
+    # Rules that were numbered on their way to the other side are not taken back as new ones.
+    had = {(name_key(_numbered(name, 2)), rules) for name, rules in ours.items()}
     for named in theirs.rules:
-        endings = (f" ({number})" if number > 1 else "" for number in count(1))
-        names = (named.name[: MAX_NAME - len(ending)] + ending for ending in endings)
-        name = next(n for n in names if ours.get(name_key(n), named.rules) == named.rules)
-        if name_key(name) not in ours:
-            ours[name_key(name)] = named.rules
+        if (name_key(_numbered(named.name, 2)), named.rules) not in had:
+            names = chain([named.name], (_numbered(named.name, number) for number in count(2)))
+            name = next(each for each in names if name_key(each) not in taken)
+            taken.add(name_key(name))
             changes[RULES + name_key(name)] = NamedRules(name, named.rules).to_json()
     return changes

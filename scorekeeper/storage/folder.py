@@ -19,12 +19,11 @@ from scorekeeper.storage.connection import (
     connect_to_write,
     plain_errors,
 )
-from scorekeeper.storage.database import DATABASE, FORMAT, Store, create, has_our_tables
+from scorekeeper.storage.database import DATABASE, FORMAT, Store, create
 from scorekeeper.wording import say
 
 UNFINISHED, FINISHED = "recovering.sqlite", "recovered.sqlite"  # one that is to take its place
 RESERVE = 4 * 2**20  # bytes; room for the -wal file and about a hundred games
-BAD_BYTES = (0xFF, 0xFF00)
 LEFT_BY_0_2 = ("journal", "journal.old", "saved-*", "damage-found")
 
 
@@ -36,16 +35,21 @@ def _usable(folder: Path) -> Iterator[None]:
         raise StorageError(say("storage.unusable", folder=folder, why=error.strerror)) from error
 
 
-def inspect(folder: Path) -> None:
-    """Raise unless the folder is writable and its games are sound. Changes no game."""
+def inspect(folder: Path, backups: Sequence[Path] = ()) -> str | None:
+    """Raise unless the folder is writable and its games are sound. Changes no game.
+
+    Gives the report of a recovery that no page has shown yet.
+    """
     with _usable(folder):
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
-        if _has_history(folder):
-            try:
-                _to_read(folder).close()
-            except Damaged:
-                raise StorageError(say("storage.start_to_recover")) from None
+        if not _has_history(folder, backups):
+            return None
+        try:
+            with closing(_to_read(folder)) as store:
+                return store.notes.get(recovery.REPORT)
+        except Damaged:
+            raise StorageError(say("storage.start_to_recover")) from None
 
 
 def read_store(folder: Path, backups: Sequence[Path] = ()) -> tuple[Store, str | None]:
@@ -121,10 +125,7 @@ def _claim(folder: Path, stack: ExitStack) -> None:
 def _format(database: sqlite3.Connection, folder: Path) -> int:
     with plain_errors():
         found: int = database.execute("PRAGMA user_version").fetchone()[0]
-    # One bad bit or byte can look like a later format. The very next one is always believed.
-    wrong_bits = found ^ FORMAT
-    looks_flipped = found > FORMAT + 1 and (wrong_bits.bit_count() == 1 or wrong_bits in BAD_BYTES)
-    if FORMAT < found < 2**16 and not (looks_flipped and has_our_tables(database)):
+    if FORMAT < found < 2**16:
         raise StorageError(say("storage.newer", path=folder / DATABASE))
     if found not in (1, FORMAT):
         raise Damaged

@@ -3,13 +3,16 @@
 import hashlib
 import json
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from scorekeeper.figures.result import Result
 from scorekeeper.storage import order
 from scorekeeper.storage.database import Store
 from scorekeeper.storage.transcript import Transcript, compact
-from scorekeeper.wording import say
+from scorekeeper.wording import joined, say
+
+MOST_NAMED = 5  # altered games in a remark
 
 
 @dataclass
@@ -18,12 +21,26 @@ class Imported:
     copies: int = 0  # those of them that went on differently here, and are now kept twice
     rules: int = 0
     choices: int = 0  # preferences and regulars
+    altered: list[Result] = field(default_factory=list)  # added, though changed in the file
+    missing: int = 0  # games that were cut out of the file
 
     def remarks(self) -> list[str]:
         """What the number of games does not tell."""
-        said = [say("backup.copies", count=self.copies)] if self.copies else []
+        said = [_altered(self.altered)] if self.altered else []
+        said += [say("backup.missing", count=self.missing)] if self.missing else []
+        said += [say("backup.copies", count=self.copies)] if self.copies else []
         said += [say("backup.rules", count=self.rules)] if self.rules else []
         return said + ([say("backup.choices")] if self.choices and not self.games else [])
+
+
+def _altered(results: list[Result]) -> str:
+    def called(result: Result) -> str:
+        names = [seat["name"] for seat in result["players"]]
+        return say("backup.game", names=names, day=result["started"][:10])
+
+    games = [called(result) for result in results[:MOST_NAMED]]
+    more = ["…"] if len(results) > MOST_NAMED else []
+    return say("backup.altered", count=len(results), games=joined(games + more, "; "))
 
 
 class Match(NamedTuple):

@@ -10,6 +10,7 @@ from scorekeeper import Malformed, Rules
 from scorekeeper.storage import archive, backup
 from scorekeeper.storage.backup import Backup
 from scorekeeper.table.table import Table
+from scorekeeper.wording import translated
 from tests.helpers import ZERO, moves
 from tests.scorekeeper.storage.games import SAMPLES, backup_of, carry, exported, game
 
@@ -118,9 +119,9 @@ def test_our_own_export_is_refused_once_a_move_is_mangled(table):
         (b'["ten-thousand-backup"]', "not a Ten Thousand backup"),
         (b'{"name": "a package"}', "not a Ten Thousand backup"),
         (b'{"games": []}', "not a Ten Thousand backup"),
-        (SAMPLE[:-20], "JSON is broken"),
-        (SAMPLE + b"{}", "JSON is broken"),
-        (SAMPLE.replace(b"Bob", b"B\xf6b"), "JSON is broken"),
+        (SAMPLE[:-20], "cut short"),
+        (SAMPLE + b"{}", "is damaged"),
+        (SAMPLE.replace(b"Bob", b"B\xf6b"), "is damaged"),
         (SAMPLE.replace(b'"format": 1', b'"format": 3'), "newer version"),
         (SAMPLE.replace(b'"current"', b'"curent"'), "did you mean 'current'"),
         (SAMPLE.replace(b"[2,2,3,4,6]", b"[2,2,3,4,7]"), "Game 2"),
@@ -176,3 +177,59 @@ def test_a_backup_saved_again_by_an_editor_imports(table, other, encoding):
     text = text.replace("\n", "\r\n").replace("{", "{" + " " * 300_000, 1)
     assert table.restore(Backup(text.encode(encoding))).games == other.restore(Backup(SAMPLE)).games
     assert list(table.archive.games()) == list(other.archive.games())
+
+
+def test_a_game_that_was_changed_or_cut_out_in_the_file_is_remarked_on(table, other):
+    for players in (["Cy"], ["Di"], ["Ann", "Bob"]):
+        table.start(players)
+    table.play(*moves("111234 bank 155234 bank"))
+    file = json.loads(exported(table))
+    assert Backup(json.dumps(file, indent=2, sort_keys=True).encode()).altered == set()
+    del file["games"][0], file["games"][-1]["moves"][-1]
+    changed, missing = other.restore(Backup(json.dumps(file).encode())).remarks()
+    assert changed.startswith("One game was changed after the backup was made")
+    assert ("Ann and Bob" in changed, "Di" in changed) == (True, False)
+    assert missing == "One game has been cut out of the backup."
+
+
+@pytest.mark.parametrize("name", ["backup-1.json", "backup-2.json", "rolling-2.json"])
+def test_no_released_backup_is_taken_for_a_changed_one(name):
+    sample = Backup((SAMPLES / name).read_bytes())
+    assert (sample.altered, sample.games_missing) == (set(), 0)
+
+
+def test_a_backup_that_is_cut_anywhere_says_so_in_the_readers_language():
+    for length in range(1, len(SAMPLE.rstrip()), 7):
+        with pytest.raises(Malformed, match="cut short") as caught:
+            Backup(SAMPLE[:length])
+    assert "bricht mittendrin ab" in translated(caught.value, "de")
+
+
+@pytest.mark.parametrize("name", ["Grandma's", "G" * 40, "Ours (2)"])
+def test_swapping_backups_after_a_clash_of_names_settles_at_once(table, other, name):
+    table.archive.name_rules(name, Rules(target=2000))
+    other.archive.name_rules(name, Rules(target=3000))
+    for _ in range(3):
+        carry(table, other)
+        carry(other, table)
+    for each in (table, other):
+        assert sorted(rules.target for rules in each.archive.named_rules().values()) == [2000, 3000]
+
+
+def test_a_forgotten_regular_stays_so_through_imports_and_edits_until_they_play(table, other):
+    def regulars(of):
+        return sorted(each.name for each in of.archive.regulars())
+
+    past = table.start(["Ann", "Bob"]).saved.id
+    table.play(*moves("111234 bank"))
+    carry(table, other)
+    other.start(["Bob", "Cy"])
+    table.start(["Ann"])
+    table.archive.forget_regular("Bob")
+    carry(other, table)
+    table.amend(past, *moves("fix:111235"), None)
+    with closing(Table()) as new_card:
+        carry(table, new_card)
+        assert regulars(table) == regulars(new_card) == ["Ann", "Cy"]
+    table.start(["Bob"])
+    assert regulars(table) == ["Ann", "Bob", "Cy"]

@@ -14,6 +14,7 @@ from scorekeeper.game.saved import SavedGame
 from scorekeeper.storage import archive, upgrade
 from scorekeeper.storage import folder as folders
 from scorekeeper.storage.backup import Backup
+from scorekeeper.storage.database import FORMAT
 from scorekeeper.storage.folder import read_store
 from scorekeeper.table.table import Table
 from tests.helpers import ZERO, dice, moves, record, seats, totals
@@ -91,7 +92,7 @@ def test_a_full_disk_refuses_the_move_and_keeps_the_game(tmp_path):
         assert table.archive.warning is None
 
 
-@pytest.mark.parametrize("newer", [3, 99, 999])
+@pytest.mark.parametrize("newer", [FORMAT + 1, FORMAT + 4, 253])
 def test_a_database_from_a_newer_version_is_refused_untouched(tmp_path, newer):
     fill(tmp_path)
     path = tmp_path / "games.sqlite"

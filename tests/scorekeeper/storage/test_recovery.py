@@ -46,11 +46,10 @@ DAMAGE = {  # and how many games the damaged file alone must still give
     "another face": (lambda data: data.replace(b"[1,1,1,2,3,4]", b"[1,1,5,2,3,4]", 1), 29),
     "another total": (lambda data: data.replace(b'"total":1000', b'"total":9000'), 0),
     "replaced": (lambda data: b"not a database at all" * 100, 0),
-    "one bit of the format": (lambda data: data[:63] + b"\x06" + data[64:], 30),
     "emptied": (lambda data: b"", 0),
     **{
         f"byte {at}": (lambda data, at=at: data[:at] + bytes([data[at] ^ 255]) + data[at + 1 :], 0)
-        for at in (18, 19, 47, 60, 61, 62, 63)
+        for at in (18, 19, 47, 60, 61)
     },
 }
 
