@@ -2,7 +2,10 @@
 
 import codecs
 import os
+import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -121,21 +124,36 @@ def _toml(data: bytes) -> dict[str, Any]:
         raise Malformed(f"{error}.") from None
 
 
+@contextmanager
+def _quoting_nothing() -> Iterator[None]:
+    """A password can land under any key, and these errors go to the log and the card."""
+    try:
+        yield
+    except schema.Wrong as error:
+        raise Malformed(error.unquoted) from None
+
+
 def parse(data: bytes) -> Config:
-    return schema.parse(Config, _toml(data), "settings")
+    with _quoting_nothing():
+        return schema.parse(Config, _toml(data), "settings")
 
 
 def parse_hotspot(data: bytes) -> Hotspot | None:
     """Whatever else is wrong in the file: the hotspot may be the only way in to mend it."""
     given = _toml(data).get("hotspot")
-    return None if given is None else schema.parse(Hotspot, given, "hotspot")
+    with _quoting_nothing():
+        return None if given is None else schema.parse(Hotspot, given, "hotspot")
+
+
+def find(path: Path | None) -> Path | None:
+    """That file; or else the user's or the system's, if there is one."""
+    usual = (platformdirs.user_config_path(APP) / "config.toml", SYSTEM_FILE)
+    return path or next((each for each in usual if each.exists()), None)
 
 
 def load(path: Path | None) -> Config:
-    """That file; or else the user's, the system's, or the defaults."""
-    usual = (platformdirs.user_config_path(APP) / "config.toml", SYSTEM_FILE)
     try:
-        path = path or next((each for each in usual if each.exists()), None)
+        path = find(path)
         return parse(path.read_bytes()) if path else Config()
     except OSError as error:
         raise Malformed(
@@ -143,3 +161,9 @@ def load(path: Path | None) -> Config:
         ) from None
     except Malformed as problem:
         raise Malformed(f"{path}: {problem}") from None
+
+
+def remove_pin(path: Path) -> None:
+    """Make a comment of the line that gives it."""
+    text = re.sub(r"""(?m)^[ \t]*["']?pin["']?[ \t]*=""", r"# \g<0>", decode(path.read_bytes()))
+    path.write_bytes(text.encode())

@@ -1,4 +1,4 @@
-"""Small JSON files in the data folder. One that is damaged costs its own setting and no more."""
+"""Small JSON files in the data folder. One that is damaged never stops the program."""
 
 import json
 import logging
@@ -11,16 +11,19 @@ from scorekeeper.errors import Malformed
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+Lost = TypeVar("Lost")
 
 
-def recall(file: Path, read: Callable[[Any], T], usual: T) -> T:
+def recall(file: Path, read: Callable[[Any], T], usual: T, damaged: Lost) -> T | Lost:
+    """`usual` if there is no such file, and `damaged` if it cannot be read."""
     try:
         return read(json.loads(file.read_bytes()))
     except (FileNotFoundError, NotADirectoryError):
         return usual
     except (OSError, ValueError, RecursionError, Malformed) as error:
-        log.warning("%s is unusable (%s), and is passed over.", file, error)
-        return usual
+        why = error.strerror if isinstance(error, OSError) else "damaged"  # it may hold the PIN
+        log.warning("%s is unusable (%s), and is passed over.", file, why)
+        return damaged
 
 
 def store(file: Path, value: object) -> None:

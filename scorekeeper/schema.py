@@ -25,9 +25,17 @@ def called(name: str) -> str:
     return say(f"input.field.{name}") if has(f"input.field.{name}") else name
 
 
-def wrong(name: str, value: object, expected: str) -> Malformed:
+class Wrong(Malformed):
+    """A value that does not fit. `unquoted` says so without it, where it could be a password."""
+
+    unquoted: str
+
+
+def wrong(name: str, value: object, expected: str) -> Wrong:
     text = say("input.wrong", what=called(name), expected=expected, value=shown(value))
-    return Malformed(text, field=name)
+    refusal = Wrong(text, field=name)
+    refusal.unquoted = say("input.wrong_unquoted", what=called(name), expected=expected)
+    return refusal
 
 
 @dataclass(frozen=True)

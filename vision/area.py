@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from vision.reading import Array
+
 SMALLEST = 0.1  # of the view's width and height
 
 
@@ -42,3 +44,14 @@ class PlayArea:
         across = np.abs((x - self.left) / (self.right - self.left) - 0.5)
         down = np.abs((y - self.top) / (self.bottom - self.top) - 0.5)
         return 0.5 - (np.hypot if self.shape == "circle" else np.maximum)(across, down)
+
+    def cut_out(self, image: Array) -> Array:
+        """The part of a picture that it spans, with black outside a circle."""
+        height, width = image.shape[:2]
+        top, bottom = round(self.top * height), round(self.bottom * height)
+        left, right = round(self.left * width), round(self.right * width)
+        part = image[top:bottom, left:right].copy()
+        if self.shape == "circle":
+            y, x = np.ogrid[top:bottom, left:right]
+            part[self.depth((x + 0.5) / width, (y + 0.5) / height) < 0] = 0
+        return part

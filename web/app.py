@@ -7,12 +7,11 @@ from werkzeug.exceptions import HTTPException
 
 from scorekeeper.errors import Illegal, Malformed, NotFound, Refusal, StorageError
 from scorekeeper.wording import say
-from web import guard, retry
+from web import guard, owner, retry
 from web.context import Context
 from web.routes import (
     button,
     camera,
-    cameras,
     coach,
     game,
     history,
@@ -26,7 +25,7 @@ from web.routes import (
     wording,
 )
 
-STATUSES = {Malformed: 400, NotFound: 404, Illegal: 409, StorageError: 507}
+STATUSES = {Malformed: 400, owner.Locked: 401, NotFound: 404, Illegal: 409, StorageError: 507}
 PLAIN = {404: "server.absent", 405: "server.wrong_method", 500: "server.failed"}
 # Windows takes these from its registry, which may say text/plain. Browsers then refuse the file.
 FILE_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -35,7 +34,7 @@ FILE_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+x
 def _refuse(status: int, message: str, **details: object) -> Response:
     if request.path.startswith("/api/") or status == 403:
         return make_response(jsonify(error=message, **details), status)
-    return make_response(render_template("error.html", message=message), status)
+    return make_response(render_template("error.html", message=message, **details), status)
 
 
 def create_app(context: Context) -> Flask:
@@ -47,10 +46,10 @@ def create_app(context: Context) -> Flask:
     guard.install(app, context)
     retry.install(app)
     for blueprint in (
+        owner.routes,
         game.routes,
         button.routes,
         camera.routes,
-        cameras.routes,
         panel.routes,
         joining.routes,
         history.routes,

@@ -8,7 +8,7 @@ from flask import current_app
 
 from scorekeeper.calls.box import Announcing
 from scorekeeper.table.table import Table
-from web.hardware import Cameras, OwnNetwork, Panel, System, Viewfinder
+from web.hardware import Cameras, Owners, OwnNetwork, Panel, System, Viewfinder
 from web.stream import Streams
 
 
@@ -22,9 +22,11 @@ class Context:
     health: Callable[[], dict[str, Any]]
     address: Callable[[], str]  # the numeric URL by which phones reach this server
     system: System
+    owners: Owners
     hosts: tuple[str, ...] = ()  # names to answer to, besides the local ones
     announcer: Announcing | None = None  # of the box's own speaker
     own_network: OwnNetwork | None = None
+    is_pi: bool = False  # or else no advice is given on ribbon cables and pins
 
 
 def context() -> Context:

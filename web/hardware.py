@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO, Literal, NotRequired, Protocol, TypedDict
 
 Focus = Literal["fixed", "ready", "sweeping", "found", "failed"]
+# How a device becomes the owner's: by the PIN, by being the first to ask, or by a press of the
+# button. Failing those, by `forget-pin` on a Pi's card, or not at all, as on a laptop.
+WayIn = Literal["pin", "claim", "press", "card", "machine"]
 
 
 class CameraState(TypedDict):
@@ -17,8 +20,11 @@ class CameraState(TypedDict):
 
 
 class Viewfinder(Protocol):
-    def view(self) -> bytes | None:
-        """The newest frame as a JPEG, if there is one."""
+    def view(self, whole: bool) -> bytes | None:
+        """The newest frame as a JPEG, if there is one: all of it, or only the play area."""
+
+    def picture(self, throw: int | None) -> bytes | None:
+        """The play area at a throw of this game, or with the dice in question."""
 
     def state(self) -> CameraState: ...
 
@@ -56,8 +62,6 @@ class Cameras(Protocol):
 
     def choose(self, camera: object) -> None: ...
 
-    def picture(self, camera_id: str) -> bytes: ...
-
 
 class ButtonState(TypedDict):
     name: str
@@ -93,6 +97,8 @@ class WifiState(TypedDict):
 class SystemState(TypedDict):
     version: str
     has_pin: bool
+    pin_lost: bool  # the stored settings cannot be read, so guests are shut out
+    fixed: list[str]  # what the settings file gives, and so the page cannot change
     mains_hz: int | None
     speaker: str
     speakers: list[str]
@@ -104,10 +110,25 @@ class SystemState(TypedDict):
     card_report: str | None
 
 
-class System(Protocol):
+class Owners(Protocol):
     @property
     def pin(self) -> str | None: ...
 
+    @property
+    def guests_may_play(self) -> bool: ...
+
+    def key(self) -> str:
+        """What the owner's devices hold. Once it has been given out, there is an owner."""
+
+    def fits(self, key: str) -> bool: ...
+
+    def way_in(self) -> WayIn: ...
+
+    def admit(self, device: object) -> bool:
+        """Whether it may have the key with no PIN. It may want a press, as `System.change` does."""
+
+
+class System(Protocol):
     def state(self) -> SystemState: ...
 
     def change(self, given: dict[str, Any]) -> None:

@@ -9,7 +9,7 @@ from flask import Flask, Response, abort, g, request
 from scorekeeper.wording import say
 
 REMEMBERED = 64  # replies
-SAFE_TO_REPEAT = ("unlock", "camera.photo", "game.try_out")  # these change nothing
+SAFE_TO_REPEAT = ("owner.unlock", "camera.photo", "game.try_out")
 PATIENCE = 5  # seconds that a repeat waits for the first request to finish
 
 
@@ -20,7 +20,7 @@ class _First:
 
 
 def install(app: Flask) -> None:
-    """After the guard, so that a repeat needs the PIN too."""
+    """After the guard, so that a repeat needs the same role."""
     lock, firsts = threading.Lock(), dict[tuple[str, str], _First]()
 
     @app.before_request

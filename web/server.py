@@ -40,6 +40,7 @@ def serve(app: Flask, listener: socket.socket) -> threading.Thread:
         max_request_header_size=32 * 1024,
         outbuf_high_watermark=WAITING,
         recv_bytes=2**16,
+        clear_untrusted_proxy_headers=False,  # they show that the sender is not this machine
         asyncore_use_poll=True,
         ident="ten-thousand",
     )

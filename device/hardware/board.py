@@ -1,9 +1,22 @@
-"""A Raspberry Pi's own sensors, which the kernel lists by name. Other machines lack them."""
+"""Whether this is a Raspberry Pi, and its own sensors, which the kernel lists by name."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
 SENSORS = Path("/sys/class/hwmon")
+MODEL = Path("/sys/firmware/devicetree/base/model")
+
+
+def is_installed() -> bool:
+    """Only the systemd unit sets this, so a laptop is never switched off from a phone."""
+    return os.environ.get("TENK_APPLIANCE") == "1"
+
+
+def is_pi() -> bool:
+    with suppress(OSError):
+        return is_installed() or MODEL.read_bytes().startswith(b"Raspberry Pi")
+    return False
 
 
 def _read(sensor: str, value: str) -> int | None:

@@ -5,24 +5,21 @@ import os
 import re
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from device import files
 from device.config import Config
 from device.hardware.picamera import PiCamera, has_module
-from scorekeeper.errors import Illegal, Malformed, NotFound, StorageError
+from scorekeeper.errors import Illegal, Malformed, StorageError
 from scorekeeper.wording import say
-from vision.media import photo
+from vision.media import webcam
 from vision.media.webcam import Camera, CameraError, Focusable, Webcam, webcams
 from vision.reading import Array
 from web.hardware import CameraList
 
 log = logging.getLogger(__name__)
-WARM_UP = 10  # frames before a picture is taken, since the first ones are dark
-PICTURE_WIDTH = 320
-PICTURE_WAIT = 20  # seconds for other cameras' pictures, which are taken one at a time
 
 
 def is_address(name: str) -> bool:
@@ -40,7 +37,7 @@ def _positions(value: Any) -> dict[str, float]:
 def open_webcam(camera_id: str, device: str, folder: Path) -> Webcam:
     """At the focus that was last set for it."""
     file = folder / "webcam-focus.json"
-    positions: dict[str, float] = files.recall(file, _positions, {})
+    positions: dict[str, float] = files.recall(file, _positions, usual={}, damaged={})
 
     def remember(position: float) -> None:
         try:
@@ -66,13 +63,14 @@ def _text(value: object) -> str:
 class CameraChoice:
     """The choice is "auto", "none" or a camera's id. A camera named in the settings overrides it.
 
+    Nothing is opened unless it is chosen. "auto" is a Pi's ribbon camera, if one is fitted.
     An id is only ever looked up among the attached cameras, so no page can open an address.
     """
 
     def __init__(self, config: Config) -> None:
         self._config, self._file = config, config.folder / "camera.json"
-        self._chosen = files.recall(self._file, _text, "auto")
-        self._saving, self._taking_picture = threading.Lock(), threading.Lock()
+        self._chosen = files.recall(self._file, _text, usual="auto", damaged="none")
+        self._saving, self._has_asked = threading.Lock(), False
         self._in_use: _InUse | None = None
         self.mains_hz = config.mains_hz  # a change takes effect at once
 
@@ -88,7 +86,7 @@ class CameraChoice:
         fixed, in_use = self._config.camera != "auto", self._in_use
         return {
             "chosen": self.chosen,
-            "in_use": in_use.id if in_use and in_use.frame is not None else None,
+            "in_use": in_use.id if in_use and in_use.is_sending else None,
             "fixed": fixed,
             "cameras": [] if fixed else [{"id": k, "name": v} for k, v in _attached().items()],
         }
@@ -112,39 +110,26 @@ class CameraChoice:
                 raise StorageError(say("camera.choice.unsaved", why=error.strerror)) from error
             self._chosen = str(camera)
 
-    def picture(self, camera_id: str) -> bytes:
-        """A small JPEG. The camera in use is not opened again, which would stop it on Windows."""
-        in_use = self._in_use
-        if in_use and in_use.id == camera_id and (frame := in_use.frame) is not None:
-            return photo.encode(frame, PICTURE_WIDTH)
-        if self._config.camera != "auto" or not self._taking_picture.acquire(timeout=PICTURE_WAIT):
-            raise NotFound(say("camera.no_picture"))
-        try:
-            with closing(self._open_by_id(camera_id)) as camera:
-                for _ in range(WARM_UP):
-                    camera.read()
-                return photo.encode(camera.read(), PICTURE_WIDTH)
-        except CameraError:
-            raise NotFound(say("camera.no_picture")) from None
-        finally:
-            self._taking_picture.release()
+    def ask_permission(self) -> None:
+        """Call on the main thread, now and then. Asking opens a camera, so it awaits the choice."""
+        is_a_webcam = self._config.camera == "auto" and self._chosen not in ("auto", "none", "pi")
+        if is_a_webcam and not self._has_asked:
+            for each in webcams():
+                if each.id == self.chosen:
+                    self._has_asked = True
+                    webcam.ask_permission(each.device)
 
     def open(self) -> Camera:
         """The chosen camera. If it is absent no other stands in, since that looks elsewhere."""
         chosen = self.chosen
         if chosen == "none":
             raise CameraError("switched_off")
-        return self._first_that_works() if chosen == "auto" else self._use(chosen, chosen)
-
-    def _first_that_works(self) -> Camera:
-        fault = CameraError("absent")
-        for camera_id in ("pi", *(each.id for each in webcams())):
-            try:
-                return self._use(camera_id, "auto")
-            except CameraError as error:
-                if error.trouble not in ("no_library", "no_module"):
-                    fault = error
-        raise fault
+        try:
+            return self._use("pi" if chosen == "auto" else chosen, chosen)
+        except CameraError as error:
+            if chosen == "auto" and error.trouble in ("no_library", "no_module"):
+                raise CameraError("unchosen" if webcams() else "absent") from None
+            raise
 
     def _use(self, camera_id: str, chosen: str) -> Camera:
         mains_hz = self.mains_hz
@@ -170,22 +155,23 @@ class CameraChoice:
 
 
 class _InUse:
-    """An open camera, which keeps its newest frame and stops once it is no longer wanted."""
+    """An open camera, which stops once it is no longer wanted."""
 
     def __init__(self, camera: Focusable, camera_id: str, is_wanted: Callable[[], bool]) -> None:
         self._camera, self._is_wanted = camera, is_wanted
         self.id, self.motorised = camera_id, camera.motorised
-        self.frame: Array | None = None
+        self.is_sending = False
 
     def read(self) -> Array:
         if not self._is_wanted():
             raise CameraError("changing")
-        self.frame = frame = self._camera.read()
+        frame = self._camera.read()
+        self.is_sending = True
         return frame
 
     def focus(self) -> bool:
         return self._camera.focus()
 
     def close(self) -> None:
-        self.frame = None
+        self.is_sending = False
         self._camera.close()

@@ -65,13 +65,14 @@ def opener(
     if name == "none":
         return None
     if name in ("auto", "pi"):
-        ask_permission()
-        return (choice or CameraChoice(config)).open
+        choice = choice or CameraChoice(config)
+        choice.ask_permission()
+        return choice.open
     if is_address(name):
-        address = stream.tidy(name)
-        return lambda: stream.Stream(address)
+        address, repeats = stream.tidy(name), stream.Repeats()
+        return lambda: stream.Stream(address, repeats)
     if name.isdecimal() or (name.startswith("/dev/") and not Path(name).is_file()):
-        ask_permission()
+        ask_permission(name)
         return lambda: open_webcam(name, name, config.folder)
     path = Path(name).absolute()
     VideoCamera(path, game_exists).close()

@@ -62,7 +62,7 @@ class PiCamera:
         if PiCamera.failed_opens >= MOST_FAILED_OPENS:
             raise CameraError("module_given_up")
         self._file = folder / "focus.json"
-        self._position = files.recall(self._file, _dioptres, USUAL_FOCUS)
+        self._position = files.recall(self._file, _dioptres, usual=USUAL_FOCUS, damaged=USUAL_FOCUS)
         try:
             self._camera = _library()(modules[0])
         except Exception as error:

@@ -10,6 +10,7 @@ import gpiozero
 from gpiozero.tones import Tone
 
 from device.config import Gpio
+from device.hardware import board
 from scorekeeper.wording import say
 
 HEADER_CHIPS = (b"pinctrl-rp1", b"pinctrl-bcm2711", b"pinctrl-bcm2835")  # Pi 5; 4; 3 and Zero 2 W
@@ -20,6 +21,10 @@ BOUNCE = 0.02  # seconds; under lgpio a press shorter than this vanishes
 
 class PinError(Exception):
     """The pins cannot be used. The message says how to put that right."""
+
+
+class _NoHeader(PinError):
+    """That is a fault only on a Pi."""
 
 
 class _Passive(gpiozero.TonalBuzzer):  # type: ignore[misc]
@@ -64,7 +69,7 @@ def _header_chip(numbers: list[int]) -> int:
         with suppress(OSError), open(f"/dev/gpiochip{number}", "r+b", buffering=0) as chip:
             if fcntl.ioctl(chip, GET_CHIP_INFO, bytes(68))[32:64].rstrip(b"\0") in HEADER_CHIPS:
                 return number
-    raise PinError(say("pins.no_header"))
+    raise _NoHeader(say("pins.no_header"))
 
 
 def _lgpio_factory(scratch: Path) -> Any:
@@ -85,7 +90,7 @@ def _factory(chip: int | None, scratch: Path, stack: ExitStack) -> Any:
         return None
     numbers = sorted(int(path.name[8:]) for path in Path("/dev").glob("gpiochip[0-9]*"))
     if not numbers:
-        raise PinError(say("pins.none"))
+        raise _NoHeader(say("pins.none"))
     chip = _header_chip(numbers) if chip is None else chip
     try:
         factory = _lgpio_factory(scratch)(chip)
@@ -103,7 +108,7 @@ def open_parts(gpio: Gpio, scratch: Path, stack: ExitStack, factory: Any = None)
     try:
         factory = factory or (_factory(gpio.chip, scratch, stack) if gpio.pins else None)
     except PinError as error:
-        return Parts({}, [str(error)])
+        return Parts({}, [] if isinstance(error, _NoHeader) and not board.is_pi() else [str(error)])
     for name, pin in gpio.pins.items():
         try:
             device = MAKERS[name](gpio, pin=pin, pin_factory=factory)

@@ -4,7 +4,6 @@ device/pi/ten-thousand.rules gives it the powers that this needs.
 """
 
 import logging
-import os
 import socket
 import threading
 import time
@@ -26,11 +25,6 @@ POLL = 1.5  # seconds, so that no report of a low voltage is missed
 LISTENING = 600  # seconds after a start or a join; a router that restarts at night wakes nobody
 LEVEL = "90%"  # Linux starts a USB speaker at -20 dB, which a table of players cannot hear
 INPUTS = ("mic", "line", "sidetone", "capture")  # turned up, these would howl
-
-
-def is_installed() -> bool:
-    """Only the systemd unit sets this, so a laptop is never switched off from a phone."""
-    return os.environ.get("TENK_APPLIANCE") == "1"
 
 
 def spoken_address(config: Config, address: str) -> str:

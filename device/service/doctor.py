@@ -20,9 +20,10 @@ from device.service.settings import Settings
 from device.service.wiring import StartError, claim_port
 from device.speech import output
 from scorekeeper.errors import StorageError
+from scorekeeper.storage.archive import backup_folders
 from scorekeeper.storage.folder import inspect
 from scorekeeper.table.snapshot import CameraFault
-from scorekeeper.wording import say
+from scorekeeper.wording import joined, say
 from vision.media.photo import UnreadableError
 from vision.media.webcam import CameraError
 
@@ -53,7 +54,7 @@ def _camera_fault(config: Config) -> CameraFault | None:
 
 
 def examine(config: Config) -> health.Report:
-    port_fault = data_fault = None
+    port_fault = None
     try:
         claim_port(config).close()
     except StartError as error:
@@ -61,14 +62,16 @@ def examine(config: Config) -> health.Report:
             return answer
         port_fault = str(error)
     try:
-        inspect(config.folder)
+        warning = inspect(config.folder, backup_folders(config.folder, config.backup_folder))
     except StorageError as error:
-        data_fault = str(error)
+        warning = str(error)
+    settings = Settings(config)
+    data_fault = joined([warning, settings.warning])
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
-        pin_faults = open_parts(config.gpio, Path(scratch), stack).faults
-    speech = output.examine(Settings(config).config.speaker, config.folder)
+        parts = open_parts(config.gpio, Path(scratch), stack)
+    speech = output.examine(settings.config.speaker, config.folder)
     chosen = replace(config, camera=CameraChoice(config).chosen)
-    return health.report(chosen, _camera_fault(config), pin_faults, speech, data_fault, port_fault)
+    return health.report(chosen, _camera_fault(config), parts, speech, data_fault, port_fault)
 
 
 def _try_button(button: Any, name: str, pin: int, show: Callable[[str], None]) -> str | None:
@@ -98,6 +101,6 @@ def try_by_hand(config: Config, show: Callable[[str], None], ask: Callable[[str]
         for name in ("button", "undo_button"):
             if name in parts and (fault := _try_button(parts[name], name, pins[name], show)):
                 faults.append(fault)
-    for line in faults or [say("doctor.by_hand.ok")]:
+    for line in faults or [say("doctor.by_hand.ok" if parts else "doctor.by_hand.nothing")]:
         show(line)
     return not faults

@@ -12,6 +12,8 @@ import cv2
 import numpy as np
 
 from device.config import Config
+from device.hardware import board
+from device.hardware.pins import Parts
 from device.service import network
 from scorekeeper.calls import box
 from scorekeeper.storage.rolling import is_plugged_in
@@ -38,14 +40,15 @@ def _camera(config: Config, fault: CameraFault | None) -> tuple[bool, str]:
     if config.camera == "none":
         return True, say("doctor.camera.off")
     if fault:
-        return False, fault.text if fault.expected else say("doctor.camera.absent")
+        absent = say("doctor.camera.absent" if board.is_pi() else "doctor.camera.no_webcam")
+        return False, fault.text if fault.expected else absent
     return True, say("doctor.camera.ok")
 
 
-def _pins(config: Config, faults: list[str]) -> tuple[bool, str]:
+def _pins(pins: dict[str, int], faults: list[str]) -> tuple[bool, str]:
     if faults:
         return False, joined([*faults, say("doctor.pins.meanwhile")])
-    parts = [say("doctor.pins.part", name=name, pin=pin) for name, pin in config.gpio.pins.items()]
+    parts = [say("doctor.pins.part", name=name, pin=pin) for name, pin in pins.items()]
     return True, say("doctor.pins.ok", parts=parts) if parts else say("doctor.pins.none")
 
 
@@ -53,6 +56,7 @@ def _permissions() -> tuple[bool, str]:
     closed = [
         group
         for pattern, group in NODES.items()
+        if group != "gpio" or board.is_pi()  # many laptops have GPIO chips for their own use
         if any(not os.access(node, os.R_OK | os.W_OK) for node in Path("/dev").glob(pattern))
     ]
     if closed:
@@ -100,14 +104,14 @@ def _address(config: Config) -> tuple[bool, str]:
 def report(
     config: Config,
     camera_fault: CameraFault | None,
-    pin_faults: list[str],
+    parts: Parts,
     speech: box.SpeechReport | None = None,
     data_fault: str | None = None,
     port_fault: str | None = None,
 ) -> Report:
     findings = {
         "camera": _camera(config, camera_fault),
-        "pins": _pins(config, pin_faults),
+        "pins": _pins({name: config.gpio.pins[name] for name in parts.devices}, parts.faults),
         "speech": (speech.ok, speech.text) if speech else None,
         "permissions": _permissions(),
         "versions": _versions(),

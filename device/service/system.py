@@ -1,16 +1,13 @@
 """What the System page shows, and carries out what it asks for."""
 
 import shutil
-import threading
-import time
 from collections.abc import Callable
-from dataclasses import replace
 from importlib import metadata
 from typing import Any
 
 from device.config import APP, Config
 from device.hardware import board
-from device.hardware.panel import TEST, Panel
+from device.hardware.panel import Panel
 from device.service.appliance import Appliance
 from device.service.settings import CHANGEABLE, Settings
 from device.speech import speaker
@@ -20,7 +17,6 @@ from scorekeeper.wording import say
 from web.hardware import SystemState
 
 PIN = schema.Text("[0-9]{4,12}", "system.pin.digits")
-PRESS_COUNTS = TEST + 10  # seconds from asking for a press until it no longer confirms anything
 
 
 class System:
@@ -35,13 +31,6 @@ class System:
     ) -> None:
         self._settings, self._panel = settings, panel
         self._apply, self._appliance = apply, appliance
-        self._lock = threading.Lock()
-        self._unconfirmed: object = None  # the change that waits for a press
-        self._asked_at = 0.0
-
-    @property
-    def pin(self) -> str | None:
-        return self._settings.config.pin
 
     def _speakers(self) -> list[str]:
         """A page may choose only among these: ALSA has devices that write files."""
@@ -53,6 +42,8 @@ class System:
         return {
             "version": metadata.version(APP),
             "has_pin": config.pin is not None,
+            "pin_lost": self._settings.is_pin_lost,
+            "fixed": self._settings.fixed,
             "mains_hz": config.mains_hz,
             "speaker": config.speaker,
             "speakers": self._speakers(),
@@ -70,26 +61,18 @@ class System:
             raise schema.wrong("speaker", values["speaker"], say("system.speaker.listed"))
         if "pin" in values:
             values["pin"] = None if values["pin"] in (None, "") else PIN(values["pin"], "pin")
-        replace(self._settings.config, **values)  # refuses a mistake before a press is asked for
-        if values.get("pin") not in (None, self.pin):
+        self._settings.check(**values)  # refuses a mistake before a press is asked for
+        if values.get("pin") not in (None, self._settings.config.pin):
             self._confirm(values)
         self._settings.change(**values)
         self._apply(self._settings.config)
 
     def _confirm(self, change: object) -> None:
         """Refuse this change until it is sent again after a press, which the game does not get."""
-        if not self._panel.has_button():
+        if not self._panel.has_button() or self._panel.take_press(change):
             return
-        with self._lock:
-            panel = self._panel.state()
-            asked = change == self._unconfirmed and time.monotonic() < self._asked_at + PRESS_COUNTS
-            if asked and any(button["heard"] for button in panel["buttons"]):
-                self._unconfirmed = None
-                self._panel.test_buttons(False)
-                return
-            if not (asked and panel["testing"]):
-                self._unconfirmed, self._asked_at = change, time.monotonic()
-                self._panel.test_buttons(True)
+        if not self._panel.is_waiting(change):
+            self._panel.ask_for_press(change)
         raise Illegal(say("system.press.needed"), press=True)
 
     def _box(self) -> Appliance:

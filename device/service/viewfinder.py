@@ -4,6 +4,9 @@ import threading
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import cv2
+import numpy as np
+
 from device import files
 from device.pictures import tips
 from device.service import uploads
@@ -20,6 +23,7 @@ from vision.tracker.tracker import Tracker
 from web.hardware import CameraState
 
 AREA_FILE = "play-area.json"
+WIDTH = 640  # pixels of a picture's longer side
 
 
 def _area(value: object) -> PlayArea:
@@ -35,14 +39,27 @@ class Viewfinder:
     ) -> None:
         self._table, self._reader, self._tracker, self._loop = table, reader, tracker, loop
         self._file, self._saving = folder / AREA_FILE, threading.Lock()
-        tracker.area = files.recall(self._file, _area, tracker.area)
+        area = files.recall(self._file, _area, usual=tracker.area, damaged=None)
+        tracker.area = area or tracker.area
+        self._is_area_lost = area is None  # then nobody knows what guests may see
 
     def _frame(self) -> Array | None:
         return self._loop.frame if self._loop else None
 
-    def view(self) -> bytes | None:
+    def _play_area(self, frame: Array | None) -> bytes | None:
+        if frame is None or self._is_area_lost:
+            return None
+        return photo.encode(self._tracker.area.cut_out(frame), WIDTH)
+
+    def view(self, whole: bool) -> bytes | None:
         frame = self._frame()
-        return None if frame is None else photo.encode(frame, 640)
+        return photo.encode(frame, WIDTH) if whole and frame is not None else self._play_area(frame)
+
+    def picture(self, throw: int | None) -> bytes | None:
+        """It is cut as it is served, so a smaller area covers earlier throws too."""
+        jpeg = self._table.picture(throw)
+        frame = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
+        return self._play_area(frame)
 
     def state(self) -> CameraState:
         frame, area, status = self._frame(), self._tracker.area, self._table.snapshot.status
@@ -68,7 +85,7 @@ class Viewfinder:
                 files.store(self._file, vars(chosen))
             except OSError as error:
                 raise StorageError(say("camera.unsaved_area", why=error.strerror)) from error
-            self._tracker.area = chosen
+            self._tracker.area, self._is_area_lost = chosen, False
 
     def focus(self) -> None:
         if not (self._loop and self._loop.refocus()):

@@ -18,20 +18,21 @@ import segno
 
 from device.config import Config
 from device.eye import Eye
-from device.hardware import cameras
+from device.hardware import board, cameras
 from device.hardware.camera_choice import CameraChoice
 from device.hardware.panel import Panel
 from device.pictures import why_unreadable
 from device.recording.recorder import Recorder, RecordingEye
 from device.service import appliance, health, network
 from device.service.camera_loop import CameraLoop
+from device.service.owners import Owners
 from device.service.settings import Settings
 from device.service.system import System
 from device.service.viewfinder import Viewfinder
 from device.speech.announcer import Announcer
 from scorekeeper.computer.thread import Computers
 from scorekeeper.table.table import Table
-from scorekeeper.wording import say
+from scorekeeper.wording import joined, say
 from vision.media.photo import UnreadableError
 from vision.media.webcam import CameraError
 from vision.reader.search import Reader
@@ -78,7 +79,7 @@ class Scorekeeper:
         record: tuple[Path, int] | None = None,
     ) -> None:
         listener = claim_port(config)
-        settings = Settings(replace(config, port=listener.getsockname()[1]))
+        self._settings = settings = Settings(replace(config, port=listener.getsockname()[1]))
         self._config = config = settings.config
         self._cameras = choice = CameraChoice(replace(config, camera="demo") if rig else config)
         try:
@@ -113,9 +114,10 @@ class Scorekeeper:
             eye = Eye(table, Tracker(reader))
         self._loop = loop = CameraLoop(opener, eye, table) if opener else None
         box = None
-        if appliance.is_installed():
+        if board.is_installed():
             box = appliance.Appliance(config, self._announcer.announce)
             stack.enter_context(closing(box)).start()
+        real_panel = None if rig else self._panel  # the demo's players would press for anyone
         app = create_app(
             Context(
                 table,
@@ -126,9 +128,11 @@ class Scorekeeper:
                 self.health,
                 self.address,
                 System(settings, self._panel, self._apply, box),
+                Owners(settings, real_panel, self._announcer.announce, claimable=bool(box)),
                 config.hosts,
                 announcer=self._announcer,
                 own_network=network.own_network(config),
+                is_pi=board.is_pi() or self._panel.is_wired(),
             )
         )
         stack.enter_context(closing(Computers(table)))
@@ -155,7 +159,8 @@ class Scorekeeper:
         status = self.table.snapshot.status
         speech = self._announcer.report()
         config = replace(self._config, camera=self._cameras.chosen)
-        report = health.report(config, status.camera_fault, self._panel.faults, speech)
+        data_fault = joined([self.table.archive.warning, self._settings.warning])
+        report = health.report(config, status.camera_fault, self._panel.opened, speech, data_fault)
         return {
             **report,
             "alive": self.is_alive(),
@@ -177,5 +182,6 @@ class Scorekeeper:
         while not stopping.wait(2):
             if not self._web.is_alive():
                 raise StartError(say("server.stopped"))
+            self._cameras.ask_permission()
             if self.is_alive():
                 _tell_systemd(b"WATCHDOG=1")

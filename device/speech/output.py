@@ -8,7 +8,7 @@ from threading import Event
 
 from device.speech import espeak, speaker
 from device.speech.sound import SpeechError
-from device.speech.speaker import Speaker
+from device.speech.speaker import NoSpeaker, Speaker
 from device.speech.voice import Voice
 from scorekeeper.calls.box import SpeechReport
 from scorekeeper.wording import say
@@ -26,6 +26,7 @@ class Output:
     def use(self, setting: str) -> None:
         self._speaker, self._setting, self._had_usb = Speaker(setting), setting, False
         self.fault: str | None = None
+        self._is_absent = False  # whether that fault is only that there is no speaker
 
     def check(self) -> None:
         """Try the speaker and the voice, with nothing to be heard."""
@@ -48,10 +49,11 @@ class Output:
         except SpeechError as error:
             if self.fault != str(error):
                 log.info("%s", error)
-            self.fault = str(error)
+            self.fault, self._is_absent = str(error), isinstance(error, NoSpeaker)
         except Exception as error:  # or the thread would die, and the doctor would not know
             log.exception("Speech failed; the game goes on.")
             self.fault = say("speech.fault.unforeseen", why=repr(error))
+            self._is_absent = False
 
     def _has_usb(self) -> bool:
         return self._setting == "auto" and any(card.usb for card in speaker.cards())
@@ -65,7 +67,7 @@ class Output:
             return SpeechReport(False, say("speech.fault.unplugged"))
         if fault:
             never_had_one = self._setting == "auto" and not self._had_usb and not device
-            return SpeechReport(never_had_one, fault)
+            return SpeechReport(never_had_one and self._is_absent, fault)
         if not device:
             return SpeechReport(True, say("speech.state.looking"))
         if self.voice.fault:

@@ -42,6 +42,10 @@ def _has_sound_server() -> bool:
     return bool(runtime and any(Path(runtime, n).exists() for n in ("pipewire-0", "pulse/native")))
 
 
+class NoSpeaker(SpeechError):
+    """There is nothing to play on, as opposed to a speaker that fails."""
+
+
 class Speaker:
     """Opened anew for each sound, so one that is plugged in again just works."""
 
@@ -63,25 +67,25 @@ class Speaker:
     def play(self, sound: Sound, stop: threading.Event | None = None) -> None:
         """Returns when it has been heard, or once `stop` is set. Raises SpeechError."""
         if sys.platform != "linux":
-            raise SpeechError(say("speech.fault.not_linux"))
+            raise NoSpeaker(say("speech.fault.not_linux"))
         if not shutil.which(PROGRAM):
-            raise SpeechError(say("speech.fault.no_aplay"))
+            raise NoSpeaker(say("speech.fault.no_aplay"))
         sound = Sound.joined([Sound.silence(LEAD_IN, sound.rate), sound])
         faults = []
         for device in self._devices():
             try:
                 fault = self._play_on(device, sound, stop or threading.Event())
             except OSError as error:
-                fault = say("speech.fault.failed", device=device, why=error.strerror)
+                fault = SpeechError(say("speech.fault.failed", device=device, why=error.strerror))
             if not fault:
                 self.device = device
                 return
             faults.append(fault)
-        raise SpeechError(faults[0])
+        raise faults[0]
 
-    def _play_on(self, device: str, sound: Sound, stop: threading.Event) -> str | None:
+    def _play_on(self, device: str, sound: Sound, stop: threading.Event) -> SpeechError | None:
         """What went wrong, if anything. aplay gets files, since a pipe to it could block."""
-        hung = say("speech.fault.hung", device=device)
+        hung = SpeechError(say("speech.fault.hung", device=device))
         if self._stuck and self._stuck.poll() is None:  # the last aplay could not even be killed
             return hung
         with (  # in memory, so that a full disk does not silence the box
@@ -110,10 +114,11 @@ class Speaker:
         except subprocess.TimeoutExpired:
             self._stuck = process
 
-    def _explained(self, device: str, said: str) -> str:
+    def _explained(self, device: str, said: str) -> SpeechError:
         nodes = list(Path("/dev/snd").glob("pcm*p"))
         if nodes and not any(os.access(node, os.W_OK) for node in nodes):
-            return say("speech.fault.closed")
+            return SpeechError(say("speech.fault.closed"))
         if self._setting == "auto" and device == DEFAULT and "busy" not in said:
-            return say("speech.fault.no_speaker")
-        return say("speech.fault.failed", device=device, why=said.rpartition(": ")[2] or "?")
+            return NoSpeaker(say("speech.fault.no_speaker"))
+        why = said.rpartition(": ")[2] or "?"
+        return SpeechError(say("speech.fault.failed", device=device, why=why))

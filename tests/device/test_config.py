@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from device.config import Config, Gpio, parse
+from device.config import Config, Gpio, parse, parse_hotspot
 from scorekeeper import Malformed
 from tests.helpers import ROOT
 
@@ -70,3 +70,22 @@ def test_the_backup_folder_does_not_depend_on_where_the_program_starts(named, fo
 def test_a_mistake_names_its_line_or_key(text, named):
     with pytest.raises(Malformed, match=named):
         parse(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        b'camera = ["rtsp://ann:s3cret@192.168.1.20/"]',
+        b'host = "rtsp://ann:s3cret@192.168.1.20/"',
+        b"camera = rtsp://ann:s3cret@192.168.1.20/",
+        b'pin = "s3cret"',
+        b'hotspot = "s3cret"',
+        b'[hotspot]\npassword = "s3cret"',
+        b'[hotspot]\npasword = "s3cret-s3cret"',
+    ],
+)
+def test_a_mistake_never_quotes_what_may_be_a_password(text):
+    for read in (parse, parse_hotspot) if b"hotspot" in text else (parse,):
+        with pytest.raises(Malformed) as caught:
+            read(text)
+        assert "s3cret" not in str(caught.value)

@@ -20,6 +20,7 @@ def test_it_starts_sees_scores_and_leaves_speech_to_the_page(system, tmp_path):
     (tmp_path / "empty.toml").touch()
     options = ("--data", tmp_path, "--config", tmp_path / "empty.toml")
     with Server("serve", *options, program=program(system)) as server:
+        server.post("/api/system", camera=server.get("/api/cameras")["cameras"][0]["id"])
         assert "Tray Webcam" in eventually(lambda: server.get("/api/cameras")["in_use"])
         assert server.new_game("111234 bank")["players"][0]["total"] == 1000
         for path in ("/", "/camera", "/card", "/system", "/api/system", "/api/export.json"):

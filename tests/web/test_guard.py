@@ -1,9 +1,9 @@
-"""Other sites stay out, and the PIN guards all but the scores."""
+"""Other sites stay out, and the PIN cannot be guessed at speed."""
 
 import pytest
-from werkzeug.exceptions import TooManyRequests, Unauthorized
+from werkzeug.exceptions import TooManyRequests
 
-from web.guard import Lock
+from web.owner import Lock, Locked
 
 GAME = {"players": ["Ann"]}
 
@@ -68,29 +68,13 @@ def test_our_own_pages_can_and_carry_a_policy(connect):
     assert "default-src 'self'" in answer.headers["Content-Security-Policy"]
 
 
-def test_the_pin_guards_every_change_and_picture_while_scores_stay_open(connect):
-    phone = connect(pin="2468")
-    assert phone.post("/api/games", json=GAME, headers={"X-Pin": "2468"}).status_code == 200
-    guarded = [
-        (method, rule.build(dict.fromkeys(rule.arguments, 1))[1])
-        for rule in phone.application.url_map.iter_rules()
-        for method in rule.methods - {"HEAD", "OPTIONS"}
-        if rule.endpoint != "unlock" and (method != "GET" or rule.rule.endswith(".jpg"))
-    ]
-    assert len(guarded) > 10
-    assert {phone.open(path, method=method).status_code for method, path in guarded} == {401}
-    assert [phone.get(path).status_code for path in ("/", "/api/game", "/api/stats")] == [200] * 3
-    assert phone.post("/api/unlock", json={"pin": "2468"}).status_code == 200
-    assert phone.post("/api/game/rematch").status_code == 200
-
-
 def test_five_wrong_pins_close_the_door_for_a_minute():
     now = [0]
-    lock = Lock(lambda: "2468", lambda: now[0])
+    lock = Lock(lambda: now[0])
     for _ in range(5):
-        with pytest.raises(Unauthorized):
-            lock.try_pin("0000")
+        with pytest.raises(Locked):
+            lock.try_pin("0000", "2468")
     with pytest.raises(TooManyRequests):
-        lock.try_pin("2468")
+        lock.try_pin("2468", "2468")
     now[0] = 60
-    lock.try_pin("2468")
+    lock.try_pin("2468", "2468")

@@ -40,18 +40,3 @@ def test_a_refused_setting_changes_none(phone, webcam, body):
     assert phone.post("/api/system", json=body).status_code == 400
     now = phone.get("/api/system").json
     assert (now["camera"], now["mains_hz"]) == ("auto", None)
-
-
-def test_the_pin_guards_the_keys_the_cameras_and_the_choice(connect, webcam):
-    phone = connect(pin="2468")
-    requests = [
-        ("POST", "/api/button", {"json": {"action": "press"}}),
-        ("GET", "/api/cameras", {}),
-        ("GET", "/api/cameras/picture.jpg", {"query_string": {"id": webcam}}),
-        ("POST", "/api/system", {"json": {"camera": webcam}}),
-    ]
-    for method, path, options in requests:
-        assert phone.open(path, method=method, **options).status_code == 401
-        answer = phone.open(path, method=method, headers={"X-Pin": "2468"}, **options)
-        assert answer.status_code == 200
-    assert answer.json["camera"] == webcam

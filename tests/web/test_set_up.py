@@ -10,6 +10,7 @@ import segno
 from flask import render_template
 
 from tests.helpers import ROOT
+from tests.web.conftest import guest
 from web.hardware import OwnNetwork
 
 CABIN = OwnNetwork('<i>Zoë; "Bob"', "a:b\\c-1234", "http://10.42.0.1:8000/")
@@ -42,9 +43,6 @@ def test_an_area_replaces_only_the_one_that_its_sender_saw(connect):
 def test_what_cannot_be_done_to_the_hardware_is_refused(connect):
     assert connect().post("/api/camera/focus").status_code == 409
     assert connect().post("/api/panel/buttons", json={"testing": 1}).status_code == 400
-    locked = connect(pin="2468")
-    for path in ("camera/focus", "panel/buttons", "panel/signals"):
-        assert locked.post(f"/api/{path}", json={"testing": True}).status_code == 401
 
 
 def modules(svg):
@@ -62,7 +60,7 @@ def modules(svg):
 )
 def test_the_card_and_the_tv_show_the_codes_that_work(connect, own, address, card, tv):
     phone = connect(address=address, own_network=own)
-    with phone.application.test_request_context():
+    with phone.application.test_request_context(environ_base={"REMOTE_ADDR": "127.0.0.1"}):
         corner = render_template("join.html")
     for page, texts in ((phone.get("/card").text, card), (corner, tv)):
         codes = [unquote(segno.make_qr(text.encode()).svg_data_uri(scale=8)) for text in texts]
@@ -70,9 +68,23 @@ def test_the_card_and_the_tv_show_the_codes_that_work(connect, own, address, car
         assert "<i>" not in page
 
 
-def test_with_a_pin_the_hotspots_password_needs_it(connect):
-    phone = connect(address=CABIN.address, own_network=CABIN, pin="2468")
+@pytest.mark.parametrize(
+    ("address", "sender", "shown"),
+    [
+        (HOME, "192.168.1.20", False),
+        (HOME, "10.42.0.7", False),
+        (CABIN.address, "192.168.1.20", False),
+        (CABIN.address, "10.42.0.7", True),
+    ],
+)
+def test_a_guest_sees_the_hotspots_password_only_from_the_hotspot(connect, address, sender, shown):
+    phone = guest(connect(address=address, own_network=CABIN), sender)
+    [code] = modules(unquote(segno.make_qr(JOIN_CABIN.encode()).svg_data_uri(scale=8)))
     for page in (phone.get("/card").text, phone.get("/tv").text):
-        assert (CABIN.password in page, len(modules(unquote(html.unescape(page))))) == (False, 1)
-    phone.post("/api/unlock", json={"pin": "2468"})
-    assert CABIN.password in phone.get("/card").text
+        assert (CABIN.password in page, code in unquote(html.unescape(page))) == (shown, shown)
+
+
+@pytest.mark.parametrize("is_pi", [False, True])
+def test_only_a_pi_is_advised_on_ribbon_cables_and_pins(connect, is_pi):
+    page = connect(is_pi=is_pi).get("/camera").text
+    assert [word in page for word in ("ribbon", "GPIO", "Camera Module")] == [is_pi] * 3

@@ -3,6 +3,7 @@
 from contextlib import closing
 
 from scorekeeper.calls.box import SpeechReport
+from tests.web.conftest import guest
 
 
 class Box:
@@ -56,7 +57,7 @@ def test_with_no_speaker_a_test_fails_and_says_why(phone):
 def test_bad_changes_are_refused_and_the_pin_guards_the_rest(phone, connect):
     refused = phone.post("/api/speech", json={"volume": "11"})
     assert (refused.status_code, refused.json["field"]) == (400, "volume")
-    locked = connect(pin="1234")
+    locked = guest(connect(pin="1234"))
     assert locked.post("/api/speech", json={"on": False}).status_code == 401
     assert locked.post("/api/speech/test").status_code == 401
     assert locked.get("/api/speech").json["style"]["on"] is True

@@ -4,6 +4,7 @@ import re
 import time
 
 import cv2
+import numpy as np
 
 from vision.media.webcam import WEBCAM_SIZE, CameraError
 from vision.reading import Array
@@ -12,6 +13,7 @@ ADDRESS = re.compile(r"\s*(https?|rtsps?)(://\S.*?)\s*", re.IGNORECASE)
 OPEN_TIMEOUT = 8000  # ms
 READ_TIMEOUT = 3000  # ms without a frame, after which the connection counts as dropped
 STEADY = 1.0  # seconds; a connection that drops sooner is not worth another try at once
+FROZEN = 10.0  # seconds of identical frames: a real sensor's noise never repeats that long
 
 
 def tidy(address: str) -> str:
@@ -21,11 +23,25 @@ def tidy(address: str) -> str:
     return parts[1].lower() + parts[2]
 
 
+class Repeats:
+    """Notices a frozen picture. It outlasts a connection, so that a new one is not believed."""
+
+    def __init__(self) -> None:
+        self._last: Array = np.empty(0)
+        self._changed = 0.0
+
+    def check(self, frame: Array) -> None:
+        if not np.array_equal(frame, self._last):
+            self._last, self._changed = frame, time.monotonic()
+        elif time.monotonic() - self._changed > FROZEN:
+            raise CameraError("stream_frozen")
+
+
 class Stream:
     """Its address may hold a password anywhere, so no error quotes any part of it."""
 
-    def __init__(self, address: str) -> None:
-        self._address = address
+    def __init__(self, address: str, repeats: Repeats) -> None:
+        self._address, self._repeats = address, repeats
         self._connect()
 
     def _connect(self) -> None:
@@ -38,13 +54,18 @@ class Stream:
         self._connected = time.monotonic()
         if not self._capture.isOpened():
             raise CameraError("stream_unopened")
+        # OpenCV stretches every frame to the first one's size, even once a phone has been turned.
+        is_mjpeg = self._capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"MJPG")
+        self._gives_jpegs = is_mjpeg and self._capture.set(cv2.CAP_PROP_FORMAT, -1)
         self._newest: Array | None = self._capture.read()[1]
 
     def _whole_frame(self) -> Array | None:
         """A drop can tear the last frame, so each one waits until the next has arrived."""
         frame = self._newest
         delivered, self._newest = self._capture.read()
-        return frame if delivered else None
+        if not delivered or frame is None:
+            return None
+        return cv2.imdecode(frame, cv2.IMREAD_COLOR) if self._gives_jpegs else frame
 
     def read(self) -> Array:
         """A dropped connection is made again at once, so that the throw in view is not lost."""
@@ -55,6 +76,7 @@ class Stream:
             frame = self._whole_frame()
         if frame is None:
             raise CameraError("stream_stopped")
+        self._repeats.check(frame)
         scale = max(WEBCAM_SIZE) / max(frame.shape[:2])
         if scale < 1:
             return cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

@@ -21,6 +21,7 @@ UNLIKELY = re.compile(r"integrated|built.?in|internal|facetime|macbook|front|vir
 
 Trouble = Literal[
     "absent",
+    "unchosen",
     "switched_off",
     "changing",
     "chosen_absent",
@@ -31,6 +32,7 @@ Trouble = Literal[
     "bad_address",
     "stream_unopened",
     "stream_stopped",
+    "stream_frozen",
     "no_library",
     "bad_library",
     "no_module",
@@ -89,10 +91,10 @@ def webcams() -> list[Attached]:
     return sorted(found, key=lambda each: bool(UNLIKELY.search(each.name)))
 
 
-def ask_permission() -> None:
+def ask_permission(device: str) -> None:
     """Call on the main thread: only there can OpenCV have macOS ask for the camera."""
-    if sys.platform == "darwin":
-        cv2.VideoCapture(0, cv2.CAP_AVFOUNDATION).release()
+    if sys.platform == "darwin" and device.isdecimal():
+        cv2.VideoCapture(int(device), cv2.CAP_AVFOUNDATION).release()
 
 
 class Webcam:

@@ -1,4 +1,4 @@
-"""Routes for pictures and the camera's set-up. The PIN guards all of them."""
+"""Routes for pictures and the camera's set-up. `/api/system` takes the choice of camera."""
 
 import threading
 from typing import Any
@@ -7,9 +7,9 @@ from flask import Blueprint, Response, abort
 
 from scorekeeper.errors import NotFound
 from scorekeeper.wording import say
-from web import body
+from web import body, owner
 from web.context import context
-from web.hardware import CameraState
+from web.hardware import CameraList, CameraState
 
 routes = Blueprint("camera", __name__, url_prefix="/api")
 MAX_PHOTO = 20 * 2**20
@@ -20,6 +20,11 @@ def _jpeg(data: bytes | None, missing: str) -> Response:
     if data is None:
         raise NotFound(missing)
     return Response(data, mimetype="image/jpeg")
+
+
+@routes.get("/cameras")
+def listing() -> CameraList:
+    return context().cameras.listing()
 
 
 @routes.get("/camera")
@@ -43,13 +48,13 @@ def focus() -> CameraState:
 
 @routes.get("/camera/view.jpg")
 def view() -> Response:
-    return _jpeg(context().viewfinder.view(), say("camera.no_picture"))
+    return _jpeg(context().viewfinder.view(whole=owner.is_owner()), say("camera.no_picture"))
 
 
 @routes.get("/question/picture.jpg")
 @routes.get("/game/throws/<int:throw>/picture.jpg")
 def picture(throw: int | None = None) -> Response:
-    return _jpeg(context().table.picture(throw), say("camera.no_throw_picture"))
+    return _jpeg(context().viewfinder.picture(throw), say("camera.no_throw_picture"))
 
 
 @routes.post("/photo")

@@ -74,10 +74,8 @@ class Person:
 
 @routes.after_app_request
 def note_warning_shown(response: Response) -> Response:
-    """Every page carries the archive's warning, and so does the health report."""
-    if response.status_code == 200 and (
-        response.mimetype == "text/html" or request.path == "/healthz"
-    ):
+    """Every page carries the archive's warning."""
+    if response.status_code == 200 and response.mimetype == "text/html":
         context().table.archive.warning_shown()
     return response
 

@@ -2,13 +2,15 @@
 
 import socket
 from dataclasses import dataclass
+from ipaddress import ip_address, ip_network
 from typing import Literal
+from urllib.parse import urlsplit
 
 import segno
-from flask import Blueprint
+from flask import Blueprint, request
 from segno.helpers import make_wifi_data
 
-from web import guard
+from web import owner
 from web.context import context
 from web.hardware import OwnNetwork
 
@@ -23,15 +25,22 @@ class Ways:
     unlocked: bool  # or else the hotspot's password is left out
 
 
+def _is_on(own: OwnNetwork) -> bool:
+    hotspot = ip_network(f"{urlsplit(own.address).hostname}/24", strict=False)
+    return bool(request.remote_addr) and ip_address(str(request.remote_addr)) in hotspot
+
+
 @routes.app_template_global()
 def ways() -> Ways:
+    """Whoever is on the hotspot has its password already."""
     address, own = context().address(), context().own_network
     name = socket.gethostname().partition(".")[0]
+    hotspot = own if own and own.address == address else None
     return Ways(
-        None if own and own.address == address else address,
+        None if hotspot else address,
         f"http://{name}.local:{address.rpartition(':')[2]}",
         own,
-        guard.is_unlocked(),
+        bool(hotspot and _is_on(hotspot)) or owner.is_owner(),
     )
 
 

@@ -6,6 +6,7 @@ from flask import Blueprint, render_template, request
 
 from scorekeeper.game.names import MAX_PLAYERS
 from scorekeeper.view.colours import colours
+from scorekeeper.wording import joined, say
 from web.compress import compress
 from web.context import context
 
@@ -15,8 +16,10 @@ routes.after_app_request(compress)
 
 @routes.app_context_processor
 def everywhere() -> dict[str, Any]:
+    owners = context().owners
+    pin_lost = None if owners.pin or owners.guests_may_play else say("system.pin.lost")
     return {
-        "warning": context().table.archive.warning,
+        "warning": joined([context().table.archive.warning, pin_lost]),
         "max_players": MAX_PLAYERS,
         "colours": {each.name: each.colour for each in context().table.archive.regulars()},
     }
@@ -45,7 +48,7 @@ def history() -> str:
 
 @routes.get("/camera")
 def camera() -> str:
-    return render_template("camera.html")
+    return render_template("camera.html", is_pi=context().is_pi)
 
 
 @routes.get("/card")

@@ -7,6 +7,7 @@ from flask import Blueprint, Response
 
 from scorekeeper.table.report import Report
 from scorekeeper.table.table import Table
+from web.context import context
 
 TURNS = 5  # whose pictures go along
 
@@ -24,7 +25,7 @@ def routes(table: Table) -> Blueprint:
             for number, part in enumerate(report.parts, 1):
                 archive.writestr(f"{number:08}-game.jsonl", part)
             for throw in snapshot.status.pictures:
-                if throw >= since and (picture := table.picture(throw)):
+                if throw >= since and (picture := context().viewfinder.picture(throw)):
                     archive.writestr(f"throw-{throw}.jpg", picture)
         headers = {"Content-Disposition": 'attachment; filename="ten-thousand-recording.zip"'}
         return Response(file.getvalue(), mimetype="application/zip", headers=headers)

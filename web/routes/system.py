@@ -8,7 +8,7 @@ from flask import Blueprint, Response, jsonify, render_template
 
 from scorekeeper.errors import Malformed
 from scorekeeper.wording import say
-from web import body, guard
+from web import body, owner
 from web.context import context
 
 routes = Blueprint("system", __name__)
@@ -50,12 +50,11 @@ def change() -> Response:
     cameras.check(camera)  # first, so that a refusal changes nothing
     context().system.change(given)
     cameras.choose(camera)
-    return guard.let_in(state()) if "pin" in given else state()
+    return owner.let_in(state()) if "pin" in given else state()
 
 
 @routes.get("/api/system/wifi")
 def networks() -> dict[str, list[str]]:
-    guard.need_pin()
     return {"nearby": context().system.networks()}
 
 
@@ -68,7 +67,6 @@ def join() -> Response:
 
 @routes.get("/api/system/log")
 def log() -> Response:
-    guard.need_pin()
     saved_as = {"Content-Disposition": "attachment; filename=ten-thousand-log.txt"}
     return Response(context().system.log(), mimetype="text/plain", headers=saved_as)
 

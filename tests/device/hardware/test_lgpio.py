@@ -103,7 +103,8 @@ print(sum(heard))
         ({0: "pinctrl-rp1"}, "chip=3", "can not open gpiochip"),
     ],
 )
-def test_the_header_is_found_by_its_label(library, tmp_path, labels, gpio, chip):
+def test_the_header_is_found_by_its_label(library, tmp_path, labels, gpio, chip, monkeypatch):
+    monkeypatch.setenv("TENK_APPLIANCE", "1")  # on a laptop, no header is no fault
     header = Header(library, tmp_path / "dev", labels)
     script = "print(faults or parts['button'].pin_factory.chip)"
     with opened(header, tmp_path, script, gpio) as next_line:

@@ -47,6 +47,28 @@ def test_a_large_picture_is_scaled_down_and_the_address_may_be_typed_loosely():
         assert camera.read().shape == (1280, 720, 3)
 
 
+def test_a_phone_that_is_turned_is_not_stretched():
+    with CameraApp(grey(90, (48, 64)), repeat=0.01) as app, opened(app.url) as camera:
+        assert camera.read().shape == (48, 64, 3)
+        app.show(grey(200, (64, 48)))
+        eventually(lambda: camera.read().mean() > 150)
+        assert camera.read().shape == (64, 48, 3)
+
+
+def test_a_frozen_stream_is_a_fault_until_it_moves_however_often_it_is_opened(monkeypatch):
+    monkeypatch.setattr(stream, "FROZEN", 0)
+    with CameraApp(grey(90), repeat=0.01) as app:
+        opener = cameras.opener(Config(camera=app.url), bool)
+        with closing(opener()) as camera:
+            camera.read()
+        for _ in range(2):
+            with closing(opener()) as camera, pytest.raises(CameraError, match="stream_frozen"):
+                camera.read()
+        app.show(grey(91))
+        with closing(opener()) as camera:
+            assert camera.read().mean() == 91
+
+
 @pytest.mark.parametrize("mistake", [("s3cret", "wr0ng"), ("/video", "/?pwd=wr0ng")])
 def test_a_wrong_address_is_explained_and_not_quoted(mistake):
     with CameraApp(grey(90)) as app, pytest.raises(CameraError) as caught:
@@ -68,6 +90,7 @@ def test_the_server_outlasts_the_app_and_never_shows_its_password(tmp_path):
             assert "stream" in eventually(fault)
             paths = ("/healthz", "/api/cameras", "/api/camera", "/api/system", "/camera")
             shown = [str(server.get(path)) for path in paths]
+            app.show(grey(91))
             app.running = True
             eventually(lambda: fault() is None)
             shown.append(server.stop())

@@ -3,14 +3,12 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-import cv2
-import numpy as np
 import pytest
 
 from device.config import Config
 from device.hardware import cameras
 from device.hardware.camera_choice import CameraChoice
-from scorekeeper.errors import Illegal, Malformed, NotFound
+from scorekeeper.errors import Illegal, Malformed
 from tests.device.hardware.webcams import SHARP, SYSTEMS, Computer
 from vision.media.webcam import FOCUS_FRAMES, FROZEN_FRAMES, CameraError
 
@@ -32,6 +30,12 @@ def start(config, choice=None):
         return closing(thread.submit(opener).result())
 
 
+def start_with(name, config):
+    choice = CameraChoice(config)
+    choice.choose(ids(choice)[name])
+    return start(config, choice)
+
+
 def level(frame):
     return int(frame[-1, -1, 0])
 
@@ -42,28 +46,45 @@ def ids(choice):
 
 def test_a_webcam_sends_mjpeg_at_720p_and_15_frames(computer, config):
     device = computer.plug_in("C920", 100)
-    with start(config):
+    with start_with("C920", config):
         assert (device.mjpeg, device.width, device.rate) == (True, 1280, 15)
     assert device.users == 0
 
 
-def test_the_first_choice_delivers_frames_and_is_not_the_one_above_the_screen(computer, config):
-    computer.plug_in("Webcam", 100)
-    dead = computer.plug_in("Capture card", 0)
-    computer.plug_in("Integrated Camera", 50)
-    with start(config) as camera:
-        assert (level(camera.read()), dead.users) == (100, 0)
+@pytest.mark.parametrize(("chosen", "trouble"), [("auto", "unchosen"), ("none", "switched_off")])
+def test_no_camera_is_opened_until_it_is_chosen(computer, config, chosen, trouble):
+    built_in = computer.plug_in("Integrated Camera", 50)
+    tray = computer.plug_in("Webcam", 100)
+    choice = CameraChoice(config)
+    choice.choose(chosen)
+    with pytest.raises(CameraError, match=trouble):
+        start(config, choice)
+    assert list(ids(choice)) == ["Webcam", "Integrated Camera"]
+    assert (built_in.opened, tray.opened) == (False, False)
+
+
+def test_choosing_opens_that_camera_alone_and_no_camera_closes_it(computer, config):
+    tray = computer.plug_in("Webcam", 100)
+    built_in = computer.plug_in("Integrated Camera", 50)
+    choice = CameraChoice(config)
+    choice.choose(ids(choice)["Webcam"])
+    with start(config, choice) as camera:
+        assert choice.listing()["in_use"] == ids(choice)["Webcam"]
+        choice.choose("none")
+        with pytest.raises(CameraError, match="changing"):
+            camera.read()
+    assert (built_in.opened, tray.users) == (False, 0)
 
 
 def test_a_webcam_that_repeats_one_frame_has_frozen(computer, config):
     computer.plug_in("C920", 100, noisy=False)
-    with start(config) as camera, pytest.raises(CameraError, match="frozen"):
+    with start_with("C920", config) as camera, pytest.raises(CameraError, match="frozen"):
         [camera.read() for _ in range(FROZEN_FRAMES)]
 
 
 def test_the_focus_is_held_remembered_and_given_back(computer, config):
     device = computer.plug_in("C920", 100, motorised=True)
-    with start(config) as camera:
+    with start_with("C920", config) as camera:
         for _ in range(FOCUS_FRAMES):
             camera.read()
         assert (device.autofocus, device.position) == (False, SHARP)
@@ -75,21 +96,12 @@ def test_the_focus_is_held_remembered_and_given_back(computer, config):
         assert (device.autofocus, device.position) == (False, SHARP)
 
 
-def test_each_camera_gives_a_picture_while_one_is_in_use(computer, config):
-    computer.plug_in("Webcam", 100)
-    computer.plug_in("Integrated Camera", 50)
-    choice = CameraChoice(config)
-    with start(config, choice):
-        jpegs = [np.frombuffer(choice.picture(each), np.uint8) for each in ids(choice).values()]
-        assert [level(cv2.imdecode(each, cv2.IMREAD_COLOR)) for each in jpegs] == [100, 50]
-        assert choice.listing()["in_use"] == ids(choice)["Webcam"]
-
-
 def test_the_choice_outlasts_a_restart_and_new_numbers_and_no_other_stands_in(computer, config):
     computer.plug_in("Aaa", 100)
     wanted = computer.plug_in("Tray", 200)
     computer.plug_in("Abb", 100)
     choice = CameraChoice(config)
+    choice.choose(ids(choice)["Aaa"])
     with start(config, choice) as camera:
         choice.choose(ids(choice)["Tray"])
         with pytest.raises(CameraError, match="changing"):
@@ -108,8 +120,6 @@ def test_a_page_can_name_only_an_attached_camera(tmp_path, monkeypatch, config, 
     choice = CameraChoice(config)
     with pytest.raises(Malformed, match="plugged in"):
         choice.choose(given)
-    with pytest.raises(NotFound):
-        choice.picture(str(given))
     assert CameraChoice(config).chosen == "auto"
 
 
@@ -127,5 +137,6 @@ def test_damaged_files_cost_only_the_choice_and_the_focus(tmp_path, monkeypatch,
     Computer("linux", tmp_path, monkeypatch).plug_in("Webcam", 100, motorised=True)
     for name in ("camera.json", "webcam-focus.json"):
         (tmp_path / name).write_bytes(damage)
-    with start(config) as camera:
+    assert CameraChoice(config).chosen == "none"
+    with start_with("Webcam", config) as camera:
         assert camera.focus()

@@ -22,6 +22,7 @@ class Device:
     motorised: bool = False
     noisy: bool = True
     users: int = 0
+    opened: bool = False  # ever, or asked for
     autofocus: bool = True
     position: float = 0.0
     mjpeg: bool = False
@@ -71,7 +72,9 @@ class Capture:
         if threading.current_thread() is threading.main_thread():
             computer.allowed = True  # macOS asks its user, who agrees a moment later
         named = {str(computer.path(each)): each for each in computer.devices}
-        self.device = (named | dict(enumerate(computer.devices))).get(source) if allowed else None
+        if wanted := (named | dict(enumerate(computer.devices))).get(source):
+            wanted.opened = True
+        self.device = wanted if allowed else None
         if self.device:
             assert not self.device.users, "a second capture would stop the first"
             self.device.users += 1

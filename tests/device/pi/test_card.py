@@ -118,7 +118,10 @@ def test_a_card_that_cannot_work_says_why_at_once(pi, fault):
 
 
 def test_a_file_on_the_card_clears_the_pin_once(installed):
+    (installed.root / "etc").mkdir()
+    (settings := installed.root / "etc/ten-thousand.toml").write_text('port = 81\npin = "2468"\n')
     (installed.card / "Forget-PIN.txt").touch()
     calls = installed.boot()
+    assert settings.read_text() == 'port = 81\n# pin = "2468"\n'
     assert calls.index("tenk forget-pin") < calls.index("restart ten-thousand")
     assert "forget-pin" not in installed.boot()

@@ -2,54 +2,21 @@
 
 import json
 import re
-from contextlib import ExitStack, closing
 from dataclasses import replace
 from importlib import metadata
 
 import pytest
-from click.testing import CliRunner
-from gpiozero.pins.mock import MockFactory, MockPWMPin
 
-from device.cli.main import tenk
-from device.config import Config, Hotspot
-from device.hardware import board, button
-from device.hardware.panel import Panel
-from device.service import appliance, network, wifi
+from device.config import Hotspot
+from device.hardware import board
+from device.service import appliance, network
 from device.service.appliance import Appliance
 from device.service.settings import Settings
-from device.service.system import System
 from device.speech import speaker
+from tests.device.service.conftest import ODD_NAME, ODD_PASSWORD
 from tests.device.service.fake_pi import FakePi
 from tests.helpers import eventually, moves, totals
-from tests.web.conftest import connect  # noqa: F401
-
-ODD_NAME, ODD_PASSWORD = " --Zoë's: $(id); \\ ", ' "a" `b` & %s\\n '
-
-
-@pytest.fixture
-def config(tmp_path):
-    return Config(data=str(tmp_path))
-
-
-@pytest.fixture
-def pi(connect, table, config, monkeypatch):  # noqa: F811
-    """A FakePi, with a way to `connect` a phone, and to `press` its button."""
-    monkeypatch.setattr(wifi, "GOODBYE", 0)
-    monkeypatch.setattr(button, "CHATTER", 0)
-    pi = FakePi(**{"Home": "home password", ODD_NAME: ODD_PASSWORD, "Cafe": ""})
-    with closing(MockFactory(pin_class=MockPWMPin)) as pins, ExitStack() as stack:
-        panel = Panel(table, config, stack, pins)
-
-        def press():
-            pins.pin(17).drive_low()
-            pins.pin(17).drive_high()
-
-        pi.applied, pi.press, pi.panel = [], press, panel
-        system = System(
-            Settings(config), panel, pi.applied.append, Appliance(config, print, pi.run)
-        )
-        pi.connect = lambda: connect(system=system)
-        yield pi
+from tests.web.conftest import guest
 
 
 def change(phone, **values):
@@ -62,40 +29,34 @@ def joined(phone, **network):
     return phone.get("/api/system").json["wifi"]
 
 
-def test_a_laptop_is_offered_and_does_nothing_of_a_pi(connect):  # noqa: F811
+def test_a_laptop_is_offered_and_does_nothing_of_a_pi(connect):
     phone = connect()
     state = phone.get("/api/system").json
     assert state["version"] == metadata.version("ten-thousand")
-    assert (state["appliance"], state["wifi"], appliance.is_installed()) == (False, None, False)
+    assert (state["appliance"], state["wifi"], board.is_installed()) == (False, None, False)
     assert phone.post("/api/system/shutdown").status_code == 409
     assert phone.post("/api/system/wifi", json={"name": "Home"}).status_code == 409
     assert phone.get("/api/system/log").status_code == 409
 
 
-def test_a_new_pin_holds_at_once_and_after_a_restart_and_is_never_read_back(connect):  # noqa: F811
-    owner = connect()
-    guest = owner.application.test_client()
-    assert change(owner, pin="0246").json["has_pin"]
-    assert "0246" not in json.dumps({**guest.get("/api/system").json, "free_bytes": 0})
-    assert [change(each).status_code for each in (owner, guest, connect())] == [200, 401, 401]
-    guest.post("/api/unlock", json={"pin": "0246"})
-    change(owner, pin="1357")
-    assert change(guest).status_code == 401
-    assert not change(owner, pin=None).json["has_pin"]
-    assert [change(each).status_code for each in (guest, connect())] == [200, 200]
+def test_a_new_pin_holds_after_a_restart_and_is_never_read_back(connect):
+    answer = change(connect(), pin="0246").json
+    assert answer["has_pin"]
+    assert "0246" not in json.dumps({**answer, "free_bytes": 0})
+    assert guest(connect()).post("/api/games", json={"players": ["Ann"]}).status_code == 401
 
 
 def test_without_the_pin_nothing_is_done_or_given_away(pi):
     change(pi.connect(), pin="2468")
     pi.commands.clear()
-    guest = pi.connect()
+    phone = guest(pi.connect())
     for path in ("", "/wifi", "/shutdown"):
-        assert guest.post(f"/api/system{path}", json={"name": "Cafe"}).status_code == 401
+        assert phone.post(f"/api/system{path}", json={"name": "Cafe"}).status_code == 401
     for path in ("/wifi", "/log"):
-        assert guest.get(f"/api/system{path}").status_code == 401
+        assert phone.get(f"/api/system{path}").status_code == 401
     assert pi.commands == []
-    assert guest.get("/api/system/log", headers={"X-Pin": "2468"}).text == "A line of the log\n"
-    assert guest.post("/api/system/shutdown", headers={"X-Pin": "2468"}).status_code == 200
+    assert phone.get("/api/system/log", headers={"X-Pin": "2468"}).text == "A line of the log\n"
+    assert phone.post("/api/system/shutdown", headers={"X-Pin": "2468"}).status_code == 200
     assert pi.commands[-1] == ("systemctl", "poweroff")
 
 
@@ -124,25 +85,6 @@ def test_the_speaker_and_the_mains_are_taken_up_at_once(pi, config, monkeypatch)
     monkeypatch.setattr(speaker, "cards", lambda: [speaker.Card("Boom", True)])
     assert change(pi.connect(), speaker="plughw:CARD=Boom", mains_hz=60).json["mains_hz"] == 60
     assert pi.applied == [replace(config, speaker="plughw:CARD=Boom", mains_hz=60)]
-
-
-def test_a_later_change_in_the_file_wins_over_the_page(config):
-    Settings(config).change(pin="2468", mains_hz=50)
-    now = Settings(replace(config, mains_hz=60)).config
-    assert (now.pin, now.mains_hz) == ("2468", 60)
-
-
-@pytest.mark.parametrize("stored", ["", "[]", '{"pin": 5}', '{"pin": {"was": null, "is": "x"}}'])
-def test_damaged_settings_do_not_stop_the_game(config, stored):
-    (config.folder / "settings.json").write_text(stored)
-    assert Settings(config).config == config
-
-
-def test_forget_pin_clears_the_files_pin_too(config, tmp_path):
-    (file := tmp_path / "settings.toml").write_text('pin = "2468"')
-    Settings(replace(config, pin="2468")).change(pin="1357", mains_hz=50)
-    CliRunner().invoke(tenk, ["forget-pin", "--config", str(file), "--data", config.data])
-    assert Settings(replace(config, pin="2468")).config == replace(config, mains_hz=50)
 
 
 def test_once_a_button_is_known_its_press_confirms_one_change_and_banks_nothing(pi, table):

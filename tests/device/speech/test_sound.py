@@ -136,6 +136,15 @@ def test_a_hung_speaker_is_given_up(loudspeaker, monkeypatch):
         Speaker("auto").check()
 
 
+def test_a_speaker_that_never_played_is_a_fault_if_it_is_there(loudspeaker, monkeypatch, tmp_path):
+    hang(loudspeaker)
+    monkeypatch.setattr(speaker, "GRACE", 0.2)
+    assert not examine("auto", tmp_path).ok
+    monkeypatch.setattr(speaker, "GRACE", 30)
+    loudspeaker.unplug()
+    assert examine("auto", tmp_path).ok
+
+
 def test_a_sound_can_be_cut_short(loudspeaker):
     hang(loudspeaker)
     threading.Timer(0.1, (stop := threading.Event()).set).start()

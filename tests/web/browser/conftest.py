@@ -57,7 +57,11 @@ def visit(browser):
     """Opens a page on a device of its own. Any script error or outside request fails the test."""
     devices, faults = [], []
 
-    def open_page(server, path="/", size=chromium.PHONE, before=None, wake_lock=True, **options):
+    def open_page(
+        server, path="/", size=chromium.PHONE, before=None, wake_lock=True, guest=False, **options
+    ):
+        if guest:  # every browser here is on the machine itself, unless it comes through a proxy
+            options["extra_http_headers"] = {"X-Forwarded-For": "192.168.1.20"}
         origin = f"http://dice.local:{server.port}"
         options.setdefault("has_touch", True)
         device = browser.new_context(viewport=size, base_url=origin, **options)

@@ -122,11 +122,11 @@ def test_a_new_owner_tries_every_part_and_the_game_is_untouched(video, tmp_path,
     (settings := tmp_path / "c.toml").write_text('pin = "2468"\nspeaker = "none"')
     flags = ("--camera", video, "--data", tmp_path, "--config", settings)
     with Server("serve", *flags, env=header.env) as server:
-        phone = visit(server, "/camera")
+        phone = visit(server, "/camera", guest=True)
         tap(phone, "Cancel")
-        tap(phone, "Give the PIN")
-        phone.get_by_role("dialog").locator("input").fill("2468")
         tap(phone, "Unlock")
+        phone.get_by_role("dialog").locator("input").fill("2468")
+        tap(phone, phone.locator("dialog[open] .primary"))
         expect(phone.locator("#advice")).to_contain_text("Put a few dice in view")
         expect(phone.locator("#focus")).to_be_hidden()
 
@@ -188,5 +188,5 @@ def test_with_no_hardware_each_step_says_so(rig, visit):
     phone = visit(rig, "/camera")
     expect(phone.locator("#fault")).to_have_text("There is no camera.")
     expect(phone.locator("#press-result")).to_contain_text("Bank on the page")
-    tap(phone, "Light and buzzer")
-    expect(phone.locator("#sound-result")).to_have_text("There is no light or buzzer.")
+    expect(phone.locator("#test-signals")).to_be_hidden()
+    expect(phone.locator("main .problem")).to_have_count(0)

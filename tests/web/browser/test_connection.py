@@ -4,8 +4,10 @@ import signal
 import zipfile
 from contextlib import closing
 
+import cv2
 from playwright.sync_api import expect
 
+from tests.scenes import thrown
 from tests.web.browser.chromium import TV
 from tests.web.browser.finger import expect_totals, hide, tap
 from tests.web.browser.rig import Rig
@@ -66,7 +68,7 @@ def test_a_phone_that_gets_no_stream_polls(rig, visit):
 def test_pictures_and_the_recording_come_once_the_pin_is_given(tmp_path, visit):
     (settings := tmp_path / "settings.toml").write_text('pin = "2468"')
     with Rig(tmp_path, "--config", settings) as rig:
-        phone = visit(rig)
+        phone = visit(rig, guest=True)
         with closing(rig.connect()) as script:
             script.request("POST", "/api/games", '{"players": ["Ann", "Bob"]}', {"X-Pin": "2468"})
             assert script.getresponse().status == 200
@@ -81,16 +83,45 @@ def test_pictures_and_the_recording_come_once_the_pin_is_given(tmp_path, visit):
         expect(phone.locator("#picture")).to_be_visible()
 
         rig.see("122346", "cocked")
-        tv = visit(rig, "/tv", TV)
+        tv = visit(rig, "/tv", TV, guest=True)
         tap(tv, "Give the PIN to see the picture")
         tv.get_by_label("PIN", exact=True).fill("2468")
         tap(tv, "Unlock")
         expect(tv.locator("#question img")).to_be_visible()
         expect(tv.locator("#question .locked")).to_be_hidden()
 
-        other = visit(rig, "/sheet")
+        other = visit(rig, "/sheet", guest=True)
         tap(other, other.get_by_role("link", name="Save the last few turns"))
         other.get_by_label("PIN", exact=True).fill("2468")
         with other.expect_download() as download:
             tap(other, "Unlock")
         assert zipfile.is_zipfile(download.value.path())
+
+
+def test_open_pages_stop_asking_for_a_pin_that_was_removed(tmp_path, visit):
+    with Rig(tmp_path) as rig:
+        rig.post("/api/system", pin="2468")
+        rig.camera(True)
+        rig.new_game()
+        rig.see("111234")
+        phone = visit(rig, guest=True)
+        tap(phone, "Bank")
+        expect(phone.get_by_label("PIN", exact=True)).to_be_visible()
+        rig.post("/api/system", pin=None)
+        expect(phone.locator("dialog[open]")).to_have_count(0)
+        expect(phone.locator("#picture")).to_be_visible()
+        expect_totals(phone, "1,000", "0")
+
+
+def test_a_photo_whose_upload_stalls_does_not_hold_up_the_next(rig, visit):
+    rig.new_game()
+    phone, stalled = visit(rig), []
+    phone.route("**/api/photo", lambda route: stalled.append(route), times=1)
+    jpeg = cv2.imencode(".jpg", thrown([1, 1, 1, 2, 3, 4])[1])[1].tobytes()
+    photo = {"name": "dice.jpg", "mimeType": "image/jpeg", "buffer": jpeg}
+    expect_totals(phone, "0", "0")
+    with phone.expect_request("**/api/photo"):
+        phone.locator("#photo").set_input_files(photo)
+    phone.locator("#photo").set_input_files(photo)
+    expect(phone.locator("dialog[open] .dice .die")).to_have_count(6)
+    assert len(stalled) == 1

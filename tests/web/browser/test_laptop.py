@@ -102,20 +102,19 @@ def test_a_laptop_offers_its_voice_until_it_is_taken_up(rig, visit):
     expect(page.get_by_text("Call the score here")).to_have_count(0)
 
 
-def test_a_camera_is_chosen_by_its_picture_and_remembered(visit, tmp_path):
+def test_a_camera_is_chosen_then_seen_and_remembered(visit, tmp_path):
     def in_use():
         return server.get("/api/cameras")["in_use"] or ""
 
     program = (sys.executable, "-m", "tests.device.other_systems", "win32")
     with Server("serve", "--data", tmp_path, program=program) as server:
-        eventually(lambda: "Tray" in in_use())
         page = visit(server, "/camera")
-        pictures = "[...document.querySelectorAll('#cameras img')].map((img) => img.naturalWidth)"
-        eventually(lambda: page.evaluate(pictures) == [128, 128])
-        expect(page.locator("#cameras [aria-pressed=true]")).to_have_text("Tray Webcam")
+        expect(page.locator("#fault")).to_contain_text("No camera is chosen yet")
+        expect(page.locator("#cameras [aria-pressed=true]")).to_have_count(0)
         tap(page, "Integrated Camera")
         expect(page.locator("#cameras [aria-pressed=true]")).to_have_text("Integrated Camera")
         eventually(lambda: "Integrated" in in_use())
+        page.wait_for_function("() => document.getElementById('view').naturalWidth > 0")
         server.stop()
         server.start()
         assert "Integrated" in eventually(in_use)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from werkzeug.serving import make_server
 
-from tests.device.service.test_system import ODD_NAME, ODD_PASSWORD, config, pi  # noqa: F401
+from tests.device.service.conftest import ODD_NAME, ODD_PASSWORD, config, pi  # noqa: F401
 from tests.helpers import eventually
 from tests.web.browser.finger import tap
 from tests.web.browser.layout import faults
@@ -37,11 +37,13 @@ def test_an_owner_sets_a_pin_joins_a_network_takes_the_log_and_shuts_down(box, v
 
     box.pi.press()
     eventually(box.pi.panel.has_button)
-    page = visit(box, "/system", size={"width": 320, "height": 640})
+    page = visit(box, "/system", size={"width": 320, "height": 640}, guest=True)
+    tap(page, "I am the owner")
     tap(page, "Set a PIN")
     page.get_by_label("4 to 12 digits").fill("2468")
     tap(page, "Save the PIN")
     confirm()
+    expect(page.locator("#toast")).to_contain_text("The PIN is saved")
     tap(page, "Join a network")
     page.get_by_label("Network name").fill(ODD_NAME)
     page.get_by_label("Password").fill(ODD_PASSWORD)
@@ -53,12 +55,27 @@ def test_an_owner_sets_a_pin_joins_a_network_takes_the_log_and_shuts_down(box, v
     assert not faults(page, "small targets", "sideways", "broken words")
 
     page.context.clear_cookies()
+    page.get_by_label("PIN", exact=True).fill("2468")
+    page.keyboard.press("Enter")
     with page.expect_download() as download:
         tap(page, "Download the log")
-        page.get_by_label("PIN", exact=True).fill("2468")
-        tap(page, "Unlock")
     assert download.value.path().read_text() == "A line of the log\n"
     tap(page, "Shut down")
     tap(page, page.locator("dialog[open] .primary"))
     expect(page.locator("#off")).to_be_visible()
     assert ("systemctl", "poweroff") in box.pi.commands
+
+
+def test_a_second_phone_deletes_a_game_once_the_button_has_confirmed_it(box, table, visit):
+    table.start(["Ann"])
+    tap(visit(box, "/system", guest=True), "I am the owner")
+    eventually(lambda: box.pi.said)
+    phone = visit(box, "/history", guest=True)
+    tap(phone, "Delete")
+    tap(phone, phone.locator("dialog[open] .danger"))
+    tap(phone, "I am the owner")
+    expect(phone.locator("dialog[open] .prompt")).to_contain_text("Press the button")
+    assert table.snapshot.game
+    box.pi.press()
+    expect(phone.locator("dialog[open]")).to_have_count(0)
+    assert not table.snapshot.game

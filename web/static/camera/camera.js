@@ -1,6 +1,6 @@
 // Leads a new owner from the first picture to a test throw, a test press and a test sound.
 import { say } from "/wording/setup.js";
-import { action, leave, post, request, unlock } from "../shared/api.js";
+import { action, leave, post, request, send } from "../shared/api.js";
 import { die } from "../shared/dice.js";
 import { $, el, fill } from "../shared/dom.js";
 import { table } from "../shared/live.js";
@@ -42,7 +42,6 @@ function showDice({ advice, faces, sure }) {
 }
 
 function show(camera) {
-  $("unlock").hidden = true;
   showFault(camera.fault);
   showArea(camera.area);
   const testing = throwing && camera.paused; // a press may have resumed the game meanwhile
@@ -59,18 +58,16 @@ function show(camera) {
 async function refresh() {
   try {
     if (!document.hidden) {
-      show(await request("/api/camera"));
-      showPanel(await request("/api/panel"));
+      showPanel(await send("/api/panel"));
+      show(await send("/api/camera"));
     }
   } catch (error) {
+    if (error.status === 401) return location.reload(); // another device has changed the PIN
     showFault(error.message);
-    $("unlock").hidden = error.status !== 401;
-    if (error.status === 401) return addEventListener("unlocked", refresh, { once: true });
   }
   setTimeout(refresh, REFRESH);
 }
 
-$("unlock").onclick = unlock;
 $("focus").onclick = action(async () => {
   await beginPause();
   focused = true;

@@ -1,10 +1,10 @@
-// Lists the attached cameras with a picture from each, and takes the choice.
+// Lists the attached cameras, and takes the choice. Only the chosen one is ever switched on.
 import { say } from "/wording/camera.js";
 import { action, post, send } from "../shared/api.js";
-import { $, button, el, fill } from "../shared/dom.js";
+import { $, button, el, fill, same } from "../shared/dom.js";
 
 const REFRESH = 2000; // ms, so that a camera shows up soon after it is plugged in
-let listed; // the ids for which there are tiles
+let listed; // the cameras for which there are tiles
 let offered = false;
 
 const choose = action(async (id) => {
@@ -12,32 +12,20 @@ const choose = action(async (id) => {
   show(await send("/api/cameras"));
 });
 
-function tile({ id, name }, picture) {
-  return button([picture, el("bdi", {}, name)], () => choose(id), { "data-key": `camera-${encodeURIComponent(id)}`, "data-id": id });
-}
-
-function pictureOf({ id }) {
-  const onerror = (event) => event.target.replaceWith(el("small", {}, say("choice.no_picture")));
-  return el("img", { src: `/api/cameras/picture.jpg?id=${encodeURIComponent(id)}`, alt: "", onerror });
-}
+const tile = ({ id, name }) =>
+  button(el("bdi", {}, name), () => choose(id), { "data-key": `camera-${encodeURIComponent(id)}`, "data-id": id });
 
 function show({ cameras, chosen, in_use: inUse, fixed }) {
   const box = $("choice");
   box.hidden = fixed;
-  const needsChoosing = chosen === "auto" ? cameras.length > 1 : !inUse;
-  if (needsChoosing && !offered) {
+  if (!inUse && cameras.length && !offered) {
     box.open = true;
     offered = true;
   }
-  // Taking a picture switches a camera on, so there are none until the list is opened.
-  const ids = box.open ? JSON.stringify(cameras) : null;
-  if (ids !== listed) {
-    listed = ids;
+  if (!same(cameras, listed)) {
+    listed = cameras;
     $("choice-hint").textContent = say(cameras.length ? "choice.hint" : "choice.none_found");
-    fill($("cameras"), box.open && [
-      cameras.map((camera) => tile(camera, pictureOf(camera))),
-      tile({ id: "none", name: say("choice.none") }),
-    ]);
+    fill($("cameras"), [...cameras, { id: "none", name: say("choice.none") }].map(tile));
   }
   const marked = chosen === "auto" ? inUse : chosen;
   for (const each of $("cameras").children) each.setAttribute("aria-pressed", each.dataset.id === marked);
@@ -48,6 +36,5 @@ function refresh() {
   if (!document.hidden) send("/api/cameras").then(show, () => {});
 }
 
-$("choice").addEventListener("toggle", refresh);
 setInterval(refresh, REFRESH);
 refresh();

@@ -17,6 +17,7 @@ function verdict({ name, pin, stuck, heard }) {
 
 export function showPanel(state) {
   panel = state;
+  $("test-signals").hidden = !Object.keys(panel.signals).length;
   $("test-press").hidden = !panel.buttons.length;
   const news = JSON.stringify([panel, tried]);
   if (news === said) return; // a screen reader would repeat it
@@ -44,5 +45,5 @@ $("test-speech").onclick = action(async () => {
 $("test-signals").onclick = action(async () => {
   const { signals } = await post("/api/panel/signals");
   const lines = Object.entries(signals).map(([name, pin]) => say(`sound.${name}`, { pin }));
-  $("sound-result").textContent = lines.join(" ") || say("sound.none");
+  $("sound-result").textContent = lines.join(" ");
 });

@@ -3,4 +3,5 @@ import { unlock } from "../shared/api.js";
 import { $ } from "../shared/dom.js";
 
 $("print").onclick = () => print();
-$("unlock").onclick = async () => (await unlock()) && location.reload();
+$("unlock").onclick = unlock;
+addEventListener("unlocked", () => location.reload());

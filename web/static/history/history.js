@@ -79,6 +79,7 @@ $("backup").onchange = action(async () => {
   if (!file) return;
   const tell = (text, kind = "") => Object.assign($("imported"), { textContent: text, className: kind });
   tell(say("copy.importing"));
+  $("choose-backup").disabled = true;
   try {
     const { added, remarks = [] } = await post("/api/import", file);
     const said = added ? [say("copy.imported", { count: added }), ...remarks] : remarks;
@@ -86,6 +87,7 @@ $("backup").onchange = action(async () => {
   } catch (error) {
     tell(error.message, "problem");
   }
+  $("choose-backup").disabled = false;
   await refresh();
 });
 action(refresh)();

@@ -1,12 +1,14 @@
 // A throw read from a photo. Nothing counts until the player has seen what was read.
 import { say } from "/wording/board.js";
-import { post } from "../shared/api.js";
+import { request } from "../shared/api.js";
 import { dieButton, facePicker } from "../shared/dice.js";
 import { button, el, fill, sheet, toast } from "../shared/dom.js";
 import { table } from "../shared/live.js";
 import { picture } from "../shared/picture.js";
 import { shrink } from "../shared/shrink.js";
 import { Entry } from "./entry.js";
+
+let latest; // the photo that is wanted
 
 function editor(faces) {
   const node = el("div");
@@ -26,10 +28,17 @@ function editor(faces) {
   return node;
 }
 
-export async function readPhoto(file) {
+/** It does not wait, so an upload that stalls never holds up the next photo, which takes its place. */
+export function readPhoto(file) {
   const entry = new Entry();
+  latest = file;
   toast(say("photo.reading"));
-  const reading = await post("/api/photo", await shrink(file));
+  shrink(file).then((small) => request("/api/photo", "POST", small, "photo")).then(
+    (reading) => file === latest && showReading(reading, entry),
+    (error) => file === latest && toast(error.message));
+}
+
+function showReading(reading, entry) {
   toast("");
   const faces = reading.dice.map((each) => each.face);
   sheet(say("photo.title"), [

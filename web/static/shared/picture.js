@@ -18,7 +18,7 @@ export function picture(src, alt, attributes = {}) {
   const onerror = () => {
     image.hidden = true;
     send(src).catch((error) => { // an image does not say why it failed
-      locked.hidden = error.status !== 401;
+      locked.hidden = error.way !== "pin";
     });
   };
   const image = el("img", { class: "picture", src, alt, onload, onerror, ...attributes });

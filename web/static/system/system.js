@@ -1,11 +1,9 @@
 // The System page: how the box is, and the few things that its owner may change.
 import { say } from "/wording/system.js";
-import { action, post, request } from "../shared/api.js";
+import { action, post, request, send, withPress } from "../shared/api.js";
 import { $, el, figures, fill, sheet, toast } from "../shared/dom.js";
 
-const REFRESH = 5000; // ms, as are the next two
-const PRESS_WAIT = 20_000;
-const PRESS_POLL = 500;
+const REFRESH = 5000; // ms
 const HOT = 80; // °C, at which a Pi slows down
 const AS_TYPED = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
 
@@ -41,9 +39,14 @@ function show(state) {
   showAbout(system);
   $("wifi").hidden = !system.wifi;
   if (system.wifi) showWifi(system.wifi);
-  write("pin-state", say(system.has_pin ? "pin.with" : "pin.without"));
+  const isFixed = (name) => system.fixed.includes(name);
+  write("pin-state", say(system.pin_lost ? "pin.lost" : system.has_pin ? "pin.with" : "pin.without"));
   write("set-pin", say(system.has_pin ? "pin.change" : "pin.set"));
-  $("remove-pin").hidden = !system.has_pin;
+  $("set-pin").hidden = isFixed("pin");
+  $("remove-pin").hidden = isFixed("pin") || !(system.has_pin || system.pin_lost);
+  $("speaker").disabled = isFixed("speaker");
+  $("mains").disabled = isFixed("mains_hz");
+  for (const note of document.querySelectorAll("[data-fixed]")) note.hidden = !isFixed(note.dataset.fixed);
   $("speaker").value = system.speaker;
   $("mains").value = system.mains_hz ?? "";
   $("card-report").hidden = !system.card_report;
@@ -63,35 +66,29 @@ function showChecks({ checks }) {
 async function refresh() {
   try {
     if (!document.hidden) {
-      show(await request("/api/system"));
+      show(await send("/api/system"));
       showChecks(await request("/healthz").catch((error) => (error.checks ? error : Promise.reject(error))));
       $("system").hidden = !$("off").hidden;
     }
   } catch (error) {
+    if (error.status === 401) return location.reload(); // another device has changed the PIN
     if (!system) toast(error.message); // later, the Pi may be changing networks or switched off
   }
   setTimeout(refresh, REFRESH);
 }
 
 /** A dialog for a change that could lock the owner out, which the box may want confirmed by its button. */
-function askAndConfirm(title, fields, label, path, change) {
+function askAndConfirm(title, fields, label, path, change, done = "") {
   const prompt = el("p", { class: "prompt", role: "status" });
-  const dialog = sheet(title, [fields, prompt, el("button", { class: "primary wide" }, label)], async () => {
+  sheet(title, [fields, prompt, el("button", { class: "primary wide" }, label)], async () => {
     const wanted = change();
-    let until;
-    do {
-      try {
-        return show(await post(path, wanted));
-      } catch (error) {
-        if (!error.press) throw error;
-      }
-      until ??= Date.now() + PRESS_WAIT;
-      prompt.textContent = say("press.now");
-      await new Promise((resolve) => setTimeout(resolve, PRESS_POLL));
-    } while (dialog.open && Date.now() < until);
-    prompt.textContent = "";
-    await post("/api/panel/buttons", { testing: false }); // the button is the game's again
-    throw new Error(say("press.missed"));
+    try {
+      show(await withPress(() => post(path, wanted), prompt));
+      toast(done);
+    } catch (error) {
+      if (error.press) await post("/api/panel/buttons", { testing: false }); // the button is the game's again
+      throw error;
+    }
   });
 }
 
@@ -100,18 +97,18 @@ const field = (label, input) => el("label", { class: "field" }, label, input);
 $("set-pin").onclick = () => {
   const pin = el("input", { inputmode: "numeric", pattern: "[0-9]{4,12}", required: "", ...AS_TYPED });
   const fields = [field(say("pin.label"), pin), system.appliance && el("p", { class: "muted" }, say("pin.forgotten"))];
-  askAndConfirm($("set-pin").textContent, fields, say("pin.save"), "/api/system", () => ({ pin: pin.value }));
+  askAndConfirm($("set-pin").textContent, fields, say("pin.save"), "/api/system", () => ({ pin: pin.value }), say("pin.saved"));
 };
 
-$("choose-network").onclick = action(async () => {
-  await post("/api/system"); // asks for the PIN first, if there is one
+$("choose-network").onclick = () => {
   const nearby = el("datalist", { id: "nearby" });
   const name = el("input", { list: "nearby", required: "", ...AS_TYPED });
   const password = el("input", AS_TYPED);
-  const fields = [field(say("wifi.name"), name), nearby, field(say("wifi.password"), password)];
+  const fields = [field(say("wifi.name"), name), nearby, field(say("wifi.password"), password),
+    !system.has_pin && el("p", { class: "muted" }, say("wifi.new_address"))];
   askAndConfirm(say("wifi.choose"), fields, say("wifi.join"), "/api/system/wifi", () => ({ name: name.value, password: password.value }));
   request("/api/system/wifi").then((found) => fill(nearby, found.nearby.map((value) => el("option", { value }))), () => {});
-});
+};
 
 /** If it is refused, the controls go back to what the box has. */
 const save = action(async (change, done = say("settings.saved")) => {
@@ -128,7 +125,7 @@ $("speaker").onchange = () => save({ speaker: $("speaker").value });
 $("mains").onchange = () => save({ mains_hz: Number($("mains").value) || null });
 
 $("log").onclick = action(async () => {
-  await post("/api/system"); // asks for the PIN first, if there is one
+  await request("/api/system"); // a link could not ask for a PIN that has just changed
   location.assign("/api/system/log");
 });
 
