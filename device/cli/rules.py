@@ -39,8 +39,7 @@ def chosen_rules(text: str | None, preset: str | None) -> Rules:
         if not (base := presets.preset(preset)):
             names = f"{GAMES}; {TABLES}"
             raise Malformed(say("rules.score.no_preset", name=shown(preset), names=names))
-        points = base.to_json()["points"] | given.get("points", {})
-        rules = Rules.from_json(base.to_json() | given | {"points": points})
+        rules = base.with_changes(given)
     for key, why in ignored(rules).items():
         click.echo(say("rules.score.ignored", key=key, why=why), err=True)
     return rules

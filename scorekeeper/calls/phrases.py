@@ -58,7 +58,7 @@ class Phrases:
             points=best,
             bonus=throw.bonus,
             taken=turn.stolen,
-            so_far=throw.carried + throw.bonus + best,
+            so_far=throw.held + best,
         )
         hot = any(keep.next == self.game.rules.dice for keep in throw.keeps)
         return joined(called, say("calls.hot_dice") if hot else "")
@@ -74,14 +74,24 @@ class Phrases:
         if not game.open_throw or game.open_throw.id != throw.id:
             return ""
         shown = say("calls.showing", faces=self.faces(throw.dice))
-        return joined(self.still_needed(), shown if self.style.detail == "full" else "")
+        return joined(
+            self._bank_takes(throw),
+            self.still_needed(),
+            shown if self.style.detail == "full" else "",
+        )
+
+    def _bank_takes(self, throw: Throw) -> str:
+        """Where a bank must be whole hundreds, it may take less than was just called."""
+        game = self.game
+        takes_less = game.can_bank and game.turn_points < throw.held + throw.keeps[0].points
+        return say("calls.bank_takes", points=game.turn_points) if takes_less else ""
 
     def still_needed(self) -> str:
         game, goal = self.game, self._goal()
         if goal and game.turn_points < goal:
             return say("calls.short", points=goal - game.turn_points)
-        if game.no_bank == "must_throw":
-            return say("calls.must_throw")
+        if game.no_bank in ("must_throw", "hundreds"):
+            return say(f"calls.{game.no_bank}")
         if game.keeps and game.no_bank:
             return say("calls.short_of_bank", points=game.bank_floor - game.turn_points)
         return say(f"calls.enough.{self._prize()}") if goal and game.can_bank else ""
@@ -105,7 +115,8 @@ class Phrases:
         """What the throw that ended this turn has taken from its player's total."""
         if turn.ending == "wipe":
             return say("calls.wiped", name=self.name(turn.player))
-        return say("calls.penalty", points=turn.penalty) if turn.penalty else ""
+        key = "calls.penalty" if turn.third_zero else "calls.nothing_costs"
+        return say(key, points=turn.penalty) if turn.penalty else ""
 
     def loss(self, turn: Turn) -> str:
         """What a zero has cost."""
@@ -115,7 +126,7 @@ class Phrases:
         lost = throw.carried if len(turn.throws) > 1 else 0
         failed = turn.offer.kind if turn.offer and turn.stolen and not lost else ""
         return joined(
-            say("calls.too_many") if keeps(throw.dice, self.game.rules) else "",
+            say("calls.too_many") if keeps(throw.dice, turn.rules, throw.sets) else "",
             say("calls.lost", name=name, points=lost) if lost else "",
             say(f"calls.failed.{failed}") if failed else "",
             self.total(turn) if turn.penalty else "",
@@ -192,9 +203,9 @@ class Phrases:
             return ""
         winner = game.players[game.winner]
         name = self.name(winner)
-        if game.turns[-1].ending == "win":
+        if game.turns and game.turns[-1].ending == "win":
             return say("calls.wins_outright", name=name)
-        if len(game.players) > 1:
+        if len(game.players) > 1 or not game.turns:
             return say("calls.wins", name=name, total=winner.total)
         turns = len([turn for turn in game.turns if turn.player.id == winner.id])
         return say("calls.solo", name=name, total=winner.total, count=turns)

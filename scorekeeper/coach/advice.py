@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NotRequired, TypedDict
 
-from scorekeeper.coach.chances import are_reliable
+from scorekeeper.coach.chances import are_reliable, can_advise
 from scorekeeper.coach.choices import (
     Action,
     Choice,
@@ -18,6 +18,7 @@ from scorekeeper.errors import Illegal
 from scorekeeper.game.moves import Bank
 from scorekeeper.game.play import apply
 from scorekeeper.game.state import Game
+from scorekeeper.rules.house import Rules
 from scorekeeper.wording import formatted, joined, say
 
 DECIMALS = 3  # of a percentage in a reason, at most
@@ -138,7 +139,13 @@ def _explained(game: Game, why: str, best: Choice, other: Choice | None) -> ForW
     }
 
 
+def check_rules(rules: Rules) -> None:
+    if not can_advise(rules):
+        raise Illegal(say("coach.cannot"), cannot=True)
+
+
 def advise(game: Game) -> Advice:
+    check_rules(game.rules)
     if not (throw := game.open_throw):
         raise Illegal(say("coach.no_throw"))
     usual, winning = ranked(game, to_win=False), ranked(game, to_win=True)
@@ -173,6 +180,7 @@ def advise(game: Game) -> Advice:
 
 def advise_on_offer(game: Game) -> ForWinning:
     """Whether to open the turn with the dice that the last player left."""
+    check_rules(game.rules)
     if not game.offer:
         raise Illegal(say("coach.no_offer"))
     best, *others = ranked(game, to_win=True)

@@ -61,24 +61,27 @@ def onward(keep: Keep, rules: Rules) -> Option:
     return Option("throw", keep.points // STEP, keep.next, steps(turn.floor_after(keep, 0, rules)))
 
 
+def _bank(kind: Kind, keep: Keep, rules: Rules) -> Option:
+    offer = turn.offer_after_bank(keep, keep.points, rules)
+    return Option(kind, keep.points // STEP, offer.dice if offer else 0)
+
+
 def _options(result: turn.Effect, size: int, rules: Rules) -> tuple[Option, ...]:
     if result.outcome == "wipe" or result.outcome == "win":
         return (Option(result.outcome, 0, 0),)
     if not result.keeps:
         return (Option("zero", 0, size),)
-    banked = turn.banked_keep(result.keeps, rules)
-    offer = turn.offer_after_bank(banked, banked.points, rules)
     kind: Kind = "landing" if turn.must_throw(result.keeps[0], rules) else "bank"
+    # Which keep a bank takes can depend on whether the turn so far ends in 50.
+    banked = dict.fromkeys(turn.banked_keep(result.keeps, rules, held) for held in (0, STEP))
+    banks = sorted((_bank(kind, keep, rules) for keep in banked), reverse=True)
     # Of two keeps that leave as many dice, the poorer is of use only for landing on a target.
     limited = turn.room(rules, 0) is not None
     useful = {
         (each.dice, each.to_confirm, each.steps if limited else 0): each
         for each in (onward(keep, rules) for keep in reversed(result.keeps))
     }
-    return (
-        Option(kind, banked.points // STEP, offer.dice if offer else 0),
-        *sorted(useful.values()),
-    )
+    return (*banks, *sorted(useful.values()))
 
 
 def _variants(dice: Dice, rules: Rules) -> Iterator[Case]:

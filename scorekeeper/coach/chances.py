@@ -13,9 +13,17 @@ from scorekeeper.rules.house import Rules
 MOST_PLAYERS = 6  # with more, the leader's chance is overstated
 
 
+def can_advise(rules: Rules) -> bool:
+    """The solver knows how many dice are left, but not which triples they could be added to."""
+    return not rules.add_to_triples
+
+
 def are_reliable(rules: Rules, players: int) -> bool:
     """Do the chances come true within 3 points? If not, no page shows one. See docs/coach.md."""
     if rules.take_over or rules.last_die_bonus or rules.ending in ("first", "exact"):
+        return False
+    wipes = rules.three_zeros_penalty and rules.three_zeros_wipe
+    if wipes or rules.nothing_costs or rules.bank_whole_hundreds or not can_advise(rules):
         return False
     return players <= MOST_PLAYERS
 

@@ -80,7 +80,7 @@ def _for_winning(position: Position, floor: int, start: int) -> Worths:
 
 def _start(game: Game) -> int:
     throw = game.open_throw
-    return (throw.carried + throw.bonus) // STEP // WINDOW * WINDOW if throw else 0
+    return throw.held // STEP // WINDOW * WINDOW if throw else 0
 
 
 def _bonuses(game: Game) -> int:
@@ -94,7 +94,8 @@ def _floor_for_lead(game: Game) -> int:
 def for_points(game: Game, chasing: bool = False) -> Worths:
     """The turn's average: under the best play for that, or while `chasing` the lead."""
     rules, player = game.rules, game.player
-    total = player.total if rules.four_twos_wipe or game.room is not None else 0
+    total_matters = rules.four_twos_wipe or rules.three_zeros_wipe or game.room is not None
+    total = player.total if total_matters else 0
     floor = _floor_for_lead(game) if chasing else game.bank_floor
     zeros = player.first_zeros
     return _for_points(rules, total, zeros, floor, chasing, _start(game), _bonuses(game))
@@ -147,13 +148,13 @@ def choices(game: Game, aim: Aim) -> list[Choice]:
     """All that may follow the open throw, the best first. Banking wins a tie."""
     throw, rules, worths = game.open_throw, game.rules, aim(game)
     assert throw
-    carried = throw.carried + throw.bonus
+    carried = throw.held
     row = carried // STEP - worths.start
     if not throw.keeps:
         return [Choice("throw", (), carried, 1, _another_try(game, worths, carried))]
     found = []
     if game.can_bank:
-        best = turn.banked_keep(throw.keeps, rules)
+        best = throw.banked(game.player, rules)
         offer = turn.offer_after_bank(best, game.turn_points, rules)
         worth = float(worths.bank[row + best.points // STEP, offer.dice if offer else 0])
         if worth > NEVER:

@@ -31,6 +31,8 @@ IDLE = (
     "opening_score",
     "target",
     "three_zeros_cost",
+    "three_zeros_wipe",
+    "only_ones_win",
     "three_zeros_any_throw",
     "take_over_once_opened",
 )

@@ -25,19 +25,16 @@ def _seated(game: Game, index: int) -> list[int]:
 
 def before_each_turn(game: Game) -> Iterator[tuple[Game, Turn]]:
     known = {each.id: Player(each.id, each.name) for each in game.everyone}
-    played: frozenset[int] = frozenset()
-    for index, turn in enumerate(game.turns):
-        player = known[turn.player.id] = replace(
-            known[turn.player.id], first_zeros=turn.player.first_zeros
-        )
-        played = frozenset() if player.id in played else played
-        players = tuple(known[each] for each in _seated(game, index))
-        then = Game(game.rules, players, played=played, bonuses=turn.bonuses_before)
-        yield replace(then, offer=turn.offer), turn
-        total, opened = turn.total_after(player.total), player.opened or turn.points > 0
-        known[player.id] = replace(player, total=total, opened=opened, first_zeros=0)
-        ends = game.rules.ending == "one_more_turn" and total >= game.rules.target
-        played = (frozenset() if ends and not then.last_round else played) | {player.id}
+    index = 0
+    for entry, _, total in game.lines():
+        player = known[entry.player.id]
+        if isinstance(entry, Turn) and entry.ending:
+            known[player.id] = replace(player, first_zeros=entry.player.first_zeros)
+            players = tuple(known[each] for each in _seated(game, index))
+            then = Game(entry.rules, players, played=entry.played, bonuses=entry.bonuses_before)
+            yield replace(then, offer=entry.offer), entry
+            player, index = replace(player, opened=player.opened or entry.points > 0), index + 1
+        known[player.id] = replace(player, total=total)
 
 
 def chances_by_id(game: Game) -> dict[int, float]:

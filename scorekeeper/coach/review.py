@@ -1,16 +1,17 @@
 """Splits each player's points into best play, luck and choices, and finds the costliest choice."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal, NotRequired, TypedDict
 
 from scorekeeper.coach.advice import ranked
-from scorekeeper.coach.chances import are_reliable
+from scorekeeper.coach.chances import are_reliable, can_advise
 from scorekeeper.coach.choices import Action, Choice, for_points
 from scorekeeper.coach.hindsight import MOST_TURNS, before_each_turn
-from scorekeeper.game.state import Game, Player, Turn
+from scorekeeper.game.state import Adjustment, Game, Turn
 
-Unjudged = Literal["set", "last_round", "cut_short", "early"]
+Unjudged = Literal["set", "last_round", "cut_short", "early", "rules", "adjusted"]
 NOTICEABLE = 0.0005  # of the chance of winning, or of a turn in a solo game
 
 
@@ -35,12 +36,15 @@ class Slip(TypedDict):
 
 class LeftOut(TypedDict):
     why: Unjudged
-    turns: int
+    turns: int  # or adjustments
     points: int
 
 
 class Review(TypedDict):
-    """points = par + luck - cost, and total = points + all that is left out."""
+    """points = par + luck - cost, and total = points + all that is left out.
+
+    Each person who had a seat has their own, and its total is their share of the seat's.
+    """
 
     name: str
     total: int
@@ -56,6 +60,7 @@ class Review(TypedDict):
 @dataclass
 class _Account:
     rounds: int = 0
+    total: int = 0
     turns: int = 0
     points: int = 0
     par: float = 0
@@ -63,6 +68,11 @@ class _Account:
     worst: float = NOTICEABLE
     costliest: Slip | None = None
     left_out: dict[Unjudged, LeftOut] = field(default_factory=dict)
+
+    def leave_out(self, why: Unjudged, points: int) -> None:
+        left_out = self.left_out.setdefault(why, {"why": why, "turns": 0, "points": 0})
+        left_out["turns"] += 1
+        left_out["points"] += points
 
 
 def _decisions(then: Game, turn: Turn) -> Iterator[tuple[Game, Made]]:
@@ -121,16 +131,18 @@ def _judge(account: _Account, then: Game, turn: Turn, for_par: bool) -> None:
 def _unjudged(then: Game, turn: Turn) -> Unjudged | None:
     if turn.ending == "set":
         return "set"
+    if not can_advise(then.rules):
+        return "rules"
     if then.last_round:
         return "last_round"
     return None if turn.ending in ("banked", "zero", "wipe") else "cut_short"
 
 
-def _summary(player: Player, account: _Account) -> Review:
+def _summary(name: str, account: _Account) -> Review:
     par, cost = round(account.par), round(account.cost)
     return {
-        "name": player.name,
-        "total": player.total,
+        "name": name,
+        "total": account.total,
         "turns": account.turns,
         "points": account.points,
         "par": par,
@@ -143,20 +155,28 @@ def _summary(player: Player, account: _Account) -> Review:
 
 def review(game: Game) -> list[Review]:
     """A choice that was the best for winning costs nothing, whatever it does to the average."""
-    accounts = {player.id: _Account() for player in game.everyone}
+    accounts: dict[tuple[int, int], _Account] = defaultdict(_Account)  # by seat, and person in it
+    for entry, change, _ in game.lines():
+        account = accounts[entry.player.id, len(entry.player.earlier)]
+        account.total += change
+        if isinstance(entry, Adjustment):
+            account.leave_out("adjusted", change)
     for index, (then, turn) in enumerate(before_each_turn(game)):
-        account, total = accounts[turn.player.id], then.player.total
+        account, total = accounts[turn.player.id, len(turn.player.earlier)], then.player.total
         account.rounds += 1
         points = turn.total_after(total) - total
         why = "early" if index < len(game.turns) - MOST_TURNS else _unjudged(then, turn)
         if why:
-            left_out = account.left_out.setdefault(why, {"why": why, "turns": 0, "points": 0})
-            left_out["turns"] += 1
-            left_out["points"] += points
+            account.leave_out(why, points)
         else:
             account.turns += 1
             account.points += points
-            account.par += for_points(then).throw[0, game.rules.dice]
-        if why not in ("set", "early"):
+            account.par += for_points(then).throw[0, then.rules.dice]
+        if why not in ("set", "early", "rules"):
             _judge(account, then, turn, for_par=not why)
-    return [_summary(player, accounts[player.id]) for player in game.players]
+    return [
+        _summary(name, accounts[player.id, person])
+        for player in game.players
+        for person, name in enumerate((*player.earlier, player.name))
+        if person == len(player.earlier) or (player.id, person) in accounts
+    ]

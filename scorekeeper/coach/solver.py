@@ -142,7 +142,7 @@ class Solution:
         steps = start + np.arange(rows + moves.gains.max())[:, None, None]
         bank, zero = stakes.bank(steps), stakes.zero(steps)
         lands = steps == room
-        allowed = lands | (steps >= stakes.floor)
+        allowed = lands | ((steps >= stakes.floor) & (steps * STEP % turn.bank_step(rules) == 0))
         columns = np.broadcast(bank, zero, allowed).shape[-1]
         width = THROW + moves.layers * SIZES
         self._table = table = np.empty((len(steps), width, columns))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from scorekeeper.coach import strategies
 from scorekeeper.coach.cases import steps
 from scorekeeper.coach.chances import after_turn
 from scorekeeper.coach.position import Position
-from scorekeeper.coach.solver import Array, Solution, Stakes, reach
+from scorekeeper.coach.solver import SIZES, Array, Solution, Stakes, reach
 from scorekeeper.rules import turn
 from scorekeeper.rules.dice import STEP
 from scorekeeper.rules.house import Rules
@@ -22,11 +22,11 @@ HEAD_STARTS = np.array([0, 3, 7, 14, 28, 56, 112, 224])  # steps; those between 
 
 def for_points(rules: Rules, total: int, zeros: int, floor: int) -> Stakes:
     """The turn's points, less any wipe or penalty."""
-    (_, fine_first), (_, fine_later) = _zeros_after(rules, zeros, "zero")
+    opening, failed, later = (fine for _, fine in _zeros_after(rules, total, zeros, "zero"))
     room = turn.room(rules, total)
     return Stakes(
         lambda banked: banked * STEP,
-        lambda risked: -np.where(risked, fine_later, fine_first),
+        lambda risked: -np.where(risked, later, np.where(_all_dice(rules), opening, failed)),
         wipe=-max(total, 0),
         floor=steps(floor),
         room=None if room is None else room // STEP,
@@ -38,12 +38,24 @@ def for_lead(floor: int) -> Stakes:
     return Stakes(np.ones_like, win=1, floor=steps(floor))
 
 
-def _zeros_after(rules: Rules, zeros: int, outcome: turn.Outcome) -> list[tuple[int, int]]:
-    """The count of zeros and its penalty, if a turn ends so at its first throw, and if later."""
+def _all_dice(rules: Rules) -> Array:
+    """By dice and column: is it a throw of them all?"""
+    return np.asarray(np.arange(SIZES) == rules.dice)[:, None]
+
+
+def _zeros_after(
+    rules: Rules, total: int, zeros: int, outcome: turn.Outcome
+) -> list[tuple[int, int]]:
+    """The count of zeros and the penalty, for each throw at which a turn may end so.
+
+    Those are a first throw of all the dice, a first throw of fewer, and a later throw.
+    """
     after_a_score, _ = turn.count_zeros(zeros, "scored", rules, first=True)
+    at_first = turn.count_zeros(zeros, outcome, rules, first=True)
+    later = turn.count_zeros(after_a_score, outcome, rules, first=False)
     return [
-        turn.count_zeros(zeros, outcome, rules, first=True),
-        turn.count_zeros(after_a_score, outcome, rules),
+        (count, turn.zero_penalty(rules, total, third=third, opening=opening))
+        for (count, third), opening in ((at_first, True), (at_first, False), (later, False))
     ]
 
 
@@ -87,20 +99,28 @@ def _with_offer(
 def for_winning(position: Position, floor: int) -> Stakes:
     """For the first place. Alone, it is for the fewest turns."""
     rules, (to_go, opened, zeros) = position.rules, position.scores[0]
-    last_round = position.least_to_go <= 0
+    last_round, total = position.least_to_go <= 0, (steps(rules.target) - to_go) * STEP
 
     def bank(after: Position, banked: Array) -> Array:
         chance = after_turn(after, to_go - banked, True, np.array(0))
         return np.where(last_round & (chance == 0), LOST, chance + TIE_BREAK * banked)
 
-    def zero(after: Position, risked: Array) -> Array:
-        counts, fines = np.array(_zeros_after(rules, zeros, "zero")).T
-        at_first, later = after_turn(after, to_go + fines // STEP, opened, counts)
-        chance: Array = np.where(risked, later, at_first)
+    def zero(after: Position, risked: Array, opening: bool) -> Array:
+        counts, fines = np.array(_zeros_after(rules, total, zeros, "zero")).T
+        all_dice, fewer, later = after_turn(after, to_go + fines // STEP, opened, counts)
+        chance: Array = np.where(risked, later, all_dice if opening else fewer)
         return chance
 
+    def zeros_by_dice(rows: Array) -> Array:
+        steal = turn.offer_after_zero(1, 0, rules)
+        worth = _with_offer(passed, steal, partial(zero, opening=True))(rows)
+        if not rules.nothing_costs:
+            return worth
+        fewer = _with_offer(passed, steal, partial(zero, opening=False))(rows)
+        return np.where(_all_dice(rules), worth, fewer)
+
     def wipe(after: Position) -> float:
-        count, _ = _zeros_after(rules, zeros, "wipe")[1]
+        count, _ = _zeros_after(rules, total, zeros, "wipe")[-1]
         start = np.array(max(to_go, steps(rules.target)))
         return float(after_turn(after, start, opened, np.array(count)))
 
@@ -108,7 +128,7 @@ def for_winning(position: Position, floor: int) -> Stakes:
     take_over = turn.Offer(1, 0, "take_over") if rules.take_over else None
     return Stakes(
         _with_offer(passed, take_over, bank),
-        _with_offer(passed, turn.offer_after_zero(1, 0, rules), zero),
+        zeros_by_dice,
         wipe=wipe(passed) if rules.four_twos_wipe else 0,
         win=1 if position.players > 1 else 0,
         floor=steps(floor),

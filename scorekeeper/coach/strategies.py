@@ -20,7 +20,8 @@ def floor(rules: Rules, opened: bool = True) -> int:
 
 
 def _rows(rules: Rules, goal: int) -> int:
-    forced = any(case.options[0].kind == "landing" for case in cases(rules))
+    landings = (case.options[0].kind == "landing" for case in cases(rules))
+    forced = rules.bank_whole_hundreds or any(landings)
     return goal + 1 + (PAST_GOAL if forced else 0)
 
 
@@ -92,10 +93,12 @@ class Penalty(NamedTuple):
 
 @lru_cache(maxsize=4)
 def penalty(rules: Rules) -> Penalty:
-    if not (cost := steps(turn.count_zeros(ZEROS_FOR_PENALTY - 1, "zero", rules, first=True)[1])):
+    """A wipe is taken to cost half the target."""
+    cost = steps(turn.zero_penalty(rules, rules.target // 2, third=True, opening=False))
+    if not rules.three_zeros_penalty or not cost:
         return Penalty(0, 0, np.zeros(ZEROS_FOR_PENALTY))
     zero_turns = average(rules, 0)[0]
-    any_throw = turn.count_zeros(0, "zero", rules)[0]
+    any_throw = rules.three_zeros_any_throw
     zero = max(zero_turns if any_throw else zero_chance(rules.dice, rules), 1e-9)
     fined = zero**ZEROS_FOR_PENALTY / sum(zero**n for n in range(ZEROS_FOR_PENALTY))
     handicaps = [0.0]

@@ -3,6 +3,7 @@
 import random
 
 from scorekeeper.coach.advice import ranked, wins_now
+from scorekeeper.coach.chances import can_advise
 from scorekeeper.game.moves import Bank, KeepDice, Step, ThrowDice
 from scorekeeper.game.state import Game
 from scorekeeper.rules.dice import FACES, Dice
@@ -29,7 +30,7 @@ def _easy(game: Game) -> tuple[Dice, int]:
 
 def _decision(game: Game) -> tuple[Dice, int]:
     """The dice to keep, and how many to throw next: none, to bank."""
-    if game.player.computer == "easy":
+    if game.player.computer == "easy" or not can_advise(game.rules):
         return _easy(game)
     best = ranked(game, to_win=game.player.computer == "best")[0]
     return best.keep, best.dice

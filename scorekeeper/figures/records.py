@@ -56,8 +56,8 @@ def held(book: Book) -> list[Held]:
 
 def _attempts(game: Game, book: Book) -> Iterator[tuple[Contest, int, Turn, str]]:
     """Each figure of this game that could be a record, with its turn and its player's name."""
-    for turn, name, _, loss in swings(game):
-        yield Contest("best_turn"), turn.points, turn, name
+    for turn, name, _, thrown, loss in swings(game):
+        yield Contest("best_turn"), thrown, turn, name
         yield Contest("biggest_loss"), loss, turn, name
     if game.winner is None or (winner := game.players[game.winner]).computer or not game.turns:
         return

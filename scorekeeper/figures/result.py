@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from typing import NamedTuple, TypedDict
 
-from scorekeeper.game.names import name_key
 from scorekeeper.game.saved import SavedGame
 from scorekeeper.game.state import Game, Player, Turn
 from scorekeeper.rules.dice import FACES
 
-EDITION = 2  # rises when results are counted differently, so that stored ones are worked out again
+EDITION = 3  # rises when results are counted differently, so that stored ones are worked out again
 MAX_PEOPLE = 100  # of one game, counting those who came and went
 
 
@@ -41,7 +39,7 @@ class Result(TypedDict):
     winner: int | None
     target: int
     solo: bool
-    seat_shared: bool  # the winner took over a seat, so their number of turns is no record
+    seat_shared: bool  # the winner took over a seat or had an adjustment: no record for turns
     people: list[Part]
     faces: list[int]  # of real dice
 
@@ -50,21 +48,8 @@ class Swing(NamedTuple):
     turn: Turn
     name: str  # of the person who took it
     gain: int  # what the total changed by
+    thrown: int  # its points, unless they were set by hand
     loss: int  # the points at risk that were thrown away, and what the total fell by
-
-
-def _is_respelt(old: str, new: str) -> bool:
-    """Like "Dna" as "Dan", or "Ann" as "Annie". Any other new name is another person."""
-    old, new = name_key(old), name_key(new)
-    return old[:1] == new[:1] and (
-        new.startswith(old) or old.startswith(new) or SequenceMatcher(a=old, b=new).ratio() >= 0.6
-    )
-
-
-def _person(game: Game, turn: Turn) -> str:
-    """Who took a turn, though their seat may have been renamed since."""
-    then, now = turn.player.name, game.name_of(turn.player)
-    return now if then == now or _is_respelt(then, now) else then
 
 
 def _thrown_away(turn: Turn) -> int:
@@ -76,11 +61,12 @@ def _thrown_away(turn: Turn) -> int:
 
 def swings(game: Game) -> Iterator[Swing]:
     """For each turn that a person has finished."""
-    before: dict[int, int] = {}
-    for turn, total in game.running_totals():
-        gain, before[turn.player.id] = total - before.get(turn.player.id, 0), total
-        if turn.ending and not turn.player.computer:
-            yield Swing(turn, _person(game, turn), gain, _thrown_away(turn) + max(-gain, 0))
+    for turn, gain, _ in game.lines():
+        if isinstance(turn, Turn) and turn.ending and not turn.player.computer:
+            thrown = 0 if turn.ending == "set" else turn.points
+            yield Swing(
+                turn, game.name_of(turn.player), gain, thrown, _thrown_away(turn) + max(-gain, 0)
+            )
 
 
 def is_solo(game: Game) -> bool:
@@ -88,8 +74,10 @@ def is_solo(game: Game) -> bool:
 
 
 def is_shared(game: Game, seat: Player) -> bool:
-    """Whether somebody else took turns in this seat, before it was renamed."""
-    return any(_person(game, turn) != seat.name for turn in game.turns if turn.player.id == seat.id)
+    """Whether some of this seat's total is not the work of whoever has it now."""
+    own = (turn for turn in game.turns if turn.player.id == seat.id)
+    adjusted = any(each.player.id == seat.id for each in game.adjustments)
+    return adjusted or any(game.name_of(turn.player) != seat.name for turn in own)
 
 
 def _part(name: str, total: int = 0, won: bool = False, placed: bool = False) -> Part:
@@ -108,12 +96,12 @@ def result_of(saved: SavedGame) -> Result:
         for seat in seats
         if not seat.computer
     }
-    for turn, name, gain, loss in swings(game):
+    for turn, name, gain, thrown, loss in swings(game):
         part = people.setdefault((turn.player.id, name), _part(name))
         part["turns"] += 1
         part["points"] += gain
         part["zeros"] += 1 if turn.ending == "zero" else 0
-        part["best"], part["loss"] = max(part["best"], turn.points), max(part["loss"], loss)
+        part["best"], part["loss"] = max(part["best"], thrown), max(part["loss"], loss)
     real = (turn for turn in game.all_turns if not turn.player.computer)
     faces = Counter(face for turn in real for throw in turn.throws for face in throw.dice)
     return Result(

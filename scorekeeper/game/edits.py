@@ -1,10 +1,15 @@
-"""Checks each move against a log, and writes an edit so that it stays inside its own turn."""
+"""Checks each move against a log, and writes an edit as a statement about a named turn or throw.
+
+An edit means the same whether its turn is in play or long over.
+"""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from scorekeeper.errors import Illegal
+from scorekeeper.game.fold import Played
 from scorekeeper.game.moves import (
+    Adjust,
+    ChangeRules,
     Correct,
     Doubt,
     Explanation,
@@ -17,46 +22,90 @@ from scorekeeper.game.moves import (
     Step,
     Stray,
     ThrowDice,
-    Undo,
     Verdict,
 )
 from scorekeeper.game.names import name_key
-from scorekeeper.game.play import can_hand_over
+from scorekeeper.game.play import apply, can_hand_over
 from scorekeeper.game.state import Game, Turn
 from scorekeeper.wording import say
 
-if TYPE_CHECKING:
-    from scorekeeper.game.log import Log
 
-
-def play(log: "Log", move: Move) -> "Log":
+def play(log: Played, move: Move) -> Played:
     match move:
         case ThrowDice():
             return log.stepped(replace(move, virtual=bool(log.game.player.computer)))
-        case SetScore(points, turn):
-            return _set_score(log, points, turn)
-        case SetTurn():
-            return _give_turn(log, move)
         case Seat():
             return _reseat(log, move)
+        case SetScore(points, turn):
+            return _set_score(log, points, turn)
+        case SetTurn(player, turn):
+            after = _give_turn(log, player, turn)
         case Correct(dice, throw):
-            return _correct(log, Correct(dice, _real_throw(log, throw)))
+            after = _correct(log, Correct(dice, _real_throw(log, throw)))
         case HandOver(throw):
-            return _hand_over(log, throw)
-        case Stray(throw) if throw not in log.found.left_out:
-            return _strike_out(log, _real_throw(log, throw))
-        case Undo() if not log.last_step:
-            raise Illegal(say("log.nothing_to_undo"))
-        case Pick(throw, answer):
-            verdict = log.verdicts.get(throw)
-            if not verdict or verdict.standing == "confirmed":
-                raise Illegal(say("log.settled"))
-            if answer >= len(verdict.explanations):
-                raise Illegal(say("log.no_such_answer"))
-    return log.stepped(move) if isinstance(move, Step) else log.then(move)
+            after = _hand_over(log, _real_throw(log, throw))
+        case Stray(throw) if throw in log.found.left_out:
+            after = log.then(Stray(throw))
+        case Stray(throw):
+            after = _strike_out(log, _real_throw(log, throw))
+        case Adjust():
+            return log.stepped(move).then()  # it may reopen the game, and so bring marks
+        case Pick():
+            return _pick(log, move)
+        case _:
+            return log.stepped(move) if isinstance(move, Step) else log.then(move)
+    if reason := _contradiction(log, after):
+        raise Illegal(say("log.contradicts", reason=reason))
+    return after
 
 
-def _real_throw(log: "Log", wanted: int | None) -> int:
+def _contradiction(before: Played, after: Played) -> str | None:
+    """Why a score, an adjustment or a change of rules would no longer hold, if one would not."""
+    game = after.game
+    for player in game.everyone:
+        if game.room is not None and player.total > game.rules.target:
+            return say("play.past_target", name=player.name, target=game.rules.target)
+    # What comes after the game's end drops out, whatever it is.
+    end = (
+        after.found.ended_by[game.turns[-1].id] if game.winner is not None and game.turns else None
+    )
+    for move_id, reason in after.found.refused.items():
+        move = after.moves[move_id - 1]
+        in_game = end is None or move_id <= end or isinstance(move, Adjust)
+        is_new = move_id not in before.found.refused
+        if in_game and is_new and isinstance(move, SetScore | Adjust | ChangeRules):
+            return reason
+    return None
+
+
+def _pick(log: Played, move: Pick) -> Played:
+    verdict = log.found.verdicts.get(move.throw)
+    if not verdict or verdict.standing == "confirmed":
+        raise Illegal(say("log.settled"))
+    if move.answer >= len(verdict.explanations):
+        raise Illegal(say("log.no_such_answer"))
+    return log.then(move)
+
+
+def _named_turn(game: Game, wanted: int | None) -> Turn | None:
+    """The turn in play, unless one is named. None if that one has not begun."""
+    if wanted is None:
+        return game.turn
+    if not (turn := game.turn_of(wanted)) or turn.id != wanted:
+        raise Illegal(say("play.no_such_turn"))
+    return turn
+
+
+def _last_move(log: Played, turn: Turn) -> int:
+    """The id of the last move that belongs to a turn, so far."""
+    if not turn.ending:
+        return len(log.moves)
+    ender = log.then().found.ended_by[turn.id]  # a step of play does not bring `found` up to date
+    begins_next = ender != turn.id and any(each.id == ender for each in log.game.all_turns)
+    return ender - 1 if begins_next or turn.ending == "left" else ender
+
+
+def _real_throw(log: Played, wanted: int | None) -> int:
     """The id of a person's throw: the last one of the game, unless one is named."""
     throws = [throw.id for turn in log.game.all_turns for throw in turn.throws]
     if not throws or wanted not in (None, *throws):
@@ -67,21 +116,22 @@ def _real_throw(log: "Log", wanted: int | None) -> int:
     return throw
 
 
-def _set_score(log: "Log", points: int, turn: int | None) -> "Log":
-    """An earlier turn's score counts as if it had been banked then, so the game may end sooner.
+def _set_score(log: Played, points: int, wanted: int | None) -> Played:
+    """The score counts as if it had been banked in its turn, so the game may end sooner.
 
     Where the turns since could not have gone as they did, such as near an exact target, they are
     left as they were played, and the score counts from now.
     """
-    in_play = log.game.turn.id if log.game.turn else None
-    if turn in (None, in_play):
-        return log.stepped(SetScore(points, ends=in_play))
-    after = log.then(SetScore(points, turn, in_turn=True))
-    old, new = _as_played(log.game, besides=turn), _as_played(after.game, besides=turn)
+    if not (turn := _named_turn(log.game, wanted)):
+        return log.stepped(SetScore(points, last=len(log.moves)))
+    move = SetScore(points, turn.id, _last_move(log, turn))
+    after = log.then(replace(move, in_turn=True))
+    old, new = _as_played(log.game, besides=turn.id), _as_played(after.game, besides=turn.id)
     as_before = new[: len(old)] == old or (after.game.winner is not None and old[: len(new)] == new)
-    if as_before and len(after.moves) not in after.found.refused:
+    if as_before and not _contradiction(log, after):
         return after
-    return log.stepped(SetScore(points, turn))
+    apply(log.game, move, 0)  # which refuses a score that would pass an exact target
+    return log.then(move)
 
 
 def _as_played(game: Game, besides: int | None) -> list[object]:
@@ -89,29 +139,40 @@ def _as_played(game: Game, besides: int | None) -> list[object]:
     return [(turn.player.id, turn.move_ids, turn.points) for turn in others]
 
 
-def _give_turn(log: "Log", move: SetTurn) -> "Log":
+def _give_turn(log: Played, player_id: int, wanted: int | None) -> Played:
     game = log.game
-    turn = game.turn if move.turn is None else game.turn_of(move.turn)
-    if move.turn is not None and not (turn and turn.id == move.turn):
-        raise Illegal(say("play.no_such_turn"))
-    player = next((each for each in game.everyone if each.id == move.player), None)
-    if not player:
+    turn = _named_turn(game, wanted)
+    if not turn and game.winner is not None:
+        raise Illegal(say("play.over", name=game.players[game.winner].name))
+    if not (player := next((each for each in game.everyone if each.id == player_id), None)):
         raise Illegal(say("play.no_such_player"))
     if turn and bool(turn.player.computer) != bool(player.computer):
         raise Illegal(say("log.dice_stay"))
-    if not turn or move.turn is None:
-        return log.stepped(move)
-    if turn.player.id == player.id:
-        raise Illegal(say("log.turn_already", name=player.name))
-    after = log.then(move)
-    if _owners(after.game).get(turn.id) != (turn.id, player.id):
+    if (turn.player if turn else game.player).id == player_id:
+        raise Illegal(say(f"{'log' if wanted else 'play'}.turn_already", name=player.name))
+    # Dice that are still in question will begin the turn, if they count.
+    after = log.then(SetTurn(player_id, turn.id if turn else log.found.asked or len(log.moves) + 1))
+    given = after.game.turn_of(turn.id) if turn else None
+    if turn and not (given and (given.id, given.player.id) == (turn.id, player_id)):
         raise Illegal(say("log.cannot_give", name=player.name))
+    if turn and given and game.room is not None and _scoring(given) < _scoring(turn):
+        raise Illegal(say("play.past_target", name=player.name, target=game.rules.target))
+    if not turn and after.game.player.id != player_id:
+        raise Illegal(say("play.no_such_player"))
     return after
 
 
-def _reseat(log: "Log", move: Seat) -> "Log":
-    """Someone who has left keeps their column on the score sheet, and so their name."""
-    after = log.stepped(move)
+def _scoring(turn: Turn) -> int:
+    return sum(throw.outcome == "scored" for throw in turn.throws)
+
+
+def _reseat(log: Played, move: Seat) -> Played:
+    """Someone who has left keeps their column on the score sheet, and so their name.
+
+    Unless people say that it is a new spelling, a new name is a new person.
+    """
+    answered = (replace(seat, same_person=bool(seat.same_person)) for seat in move.players)
+    after = log.stepped(Seat(tuple(answered)))
     old = {player.id: name_key(player.name) for player in log.game.everyone}
     played = {turn.player.id for turn in after.game.turns}
     taken = {name_key(each.name): each.name for each in after.game.departed if each.id in played}
@@ -121,20 +182,23 @@ def _reseat(log: "Log", move: Seat) -> "Log":
     return after
 
 
-def _hand_over(log: "Log", wanted: int | None) -> "Log":
-    throw = _real_throw(log, wanted)
+def _hand_over(log: Played, throw: int) -> Played:
     turn = _turn_of(log.game, throw)
     if not can_hand_over(log.game, turn, [each.id for each in turn.throws].index(throw)):
         raise Illegal(say("log.cannot_hand_over"))
     return log.then(HandOver(throw))
 
 
-def _strike_out(log: "Log", throw: int) -> "Log":
-    """If the stray had ended a turn, the next turn must not slide into that one unnoticed.
+def _strike_out(log: Played, throw: int) -> Played:
+    """A turn that went on after the stray begins and ends where it did.
 
-    Nobody could press for a turn that seemed to be over. So it is banked, with a mark that offers
-    the other reading: that the same player threw on.
+    If the stray had ended a turn, the next turn must not slide into that one unnoticed. Nobody
+    could press for a turn that seemed to be over. So it is banked, with a mark that offers the
+    other reading: that the same player threw on.
     """
+    turn = _turn_of(log.game, throw)
+    if throw != turn.throws[-1].id:
+        return log.then(Stray(throw, turn.id, _last_move(log, turn) if turn.ending else None))
     plain, before = log.then(Stray(throw)), _owners(log.game)
     last = max((each for each in before if each < throw), default=None)
     following = min((each for each in before if each > throw), default=None)
@@ -150,7 +214,7 @@ def _strike_out(log: "Log", throw: int) -> "Log":
     return banked if opens_turn and ended and ended.ending != "passed" else plain
 
 
-def _correct(log: "Log", move: Correct) -> "Log":
+def _correct(log: Played, move: Correct) -> Played:
     """A correction never moves a later throw or score to another turn."""
     turn, after = _turn_of(log.game, move.throw or 0), log.then(move)
     before, owners = _owners(log.game), _owners(after.game)

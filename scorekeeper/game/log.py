@@ -1,11 +1,12 @@
 """A game as its log of moves. Undo and amendments are new entries, and the state is a fold."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 
+from scorekeeper.errors import Illegal
 from scorekeeper.game import edits
-from scorekeeper.game.fold import Fold, fold
+from scorekeeper.game.fold import Played
 from scorekeeper.game.moves import (
     HandOver,
     Move,
@@ -17,10 +18,11 @@ from scorekeeper.game.moves import (
     Undo,
     Verdict,
 )
-from scorekeeper.game.plan import as_explanation, is_revision, not_undone, plan_of
-from scorekeeper.game.play import apply, new_game
+from scorekeeper.game.plan import as_explanation, is_revision, not_undone
+from scorekeeper.game.play import new_game
 from scorekeeper.game.state import RULINGS, Game
 from scorekeeper.rules.house import Rules
+from scorekeeper.wording import say
 
 MOST_TRIED = 32  # explanations that are played out to clear a win of doubt
 
@@ -35,24 +37,13 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Log:
-    """One game: how it began, every move since, and where that leads."""
-
-    start: Game
-    moves: tuple[Move, ...]
-    game: Game
-    found: Fold = field(default_factory=Fold, compare=False, repr=False)
+class Log(Played):
+    """One game, with its marks and its open question. Each new move is checked."""
 
     @classmethod
     def begin(cls, players: object, rules: Rules | None = None, rulings: int = RULINGS) -> "Log":
         game = new_game(players, rules or Rules(), rulings)
         return cls(game, (), game)
-
-    def replay(self, moves: Iterable[Move]) -> "Log":
-        """This game's beginning, followed by these moves. None is refused and none is dropped."""
-        moves = tuple(moves)
-        game, found = fold(self.start, plan_of(moves))
-        return Log(self.start, moves, game, found)
 
     @property
     def verdicts(self) -> Mapping[int, Verdict]:
@@ -67,14 +58,15 @@ class Log:
 
     @cached_property
     def marks(self) -> tuple[Mark, ...]:
-        """Oldest first. A turn whose score people have set has none."""
+        """Oldest first. Setting a turn's score settles its doubts, but not a throw left out."""
         turns = {turn.id: turn for turn in self.game.all_turns}
         marks = []
         for throw, turn in self.found.doubted.items():
             turn = turn or next((each for each in turns if each > throw), None)
-            if turn is None or turns[turn].ending != "set":
-                left_out = throw in self.found.left_out
-                marks.append(Mark(throw, turn, None if left_out else self.verdicts[throw]))
+            if throw in self.found.left_out:
+                marks.append(Mark(throw, turn, None))
+            elif turn is None or turns[turn].ending != "set":
+                marks.append(Mark(throw, turn, self.verdicts[throw]))
         return tuple(marks)
 
     @property
@@ -120,22 +112,16 @@ class Log:
 
     def play(self, move: Move) -> "Log":
         """One more move, if it is legal now."""
-        return edits.play(self, move)
-
-    def then(self, *moves: Move) -> "Log":
-        """These moves as well, unchecked."""
-        return self.replay((*self.moves, *moves))
-
-    def stepped(self, step: Step) -> "Log":
-        """One more step of play, which needs no new fold."""
-        moves = (*self.moves, step)
-        return replace(self, moves=moves, game=apply(self.game, step, len(moves)))
+        if isinstance(move, Undo) and not self.last_step:
+            raise Illegal(say("log.nothing_to_undo"))
+        after = edits.play(self, move)
+        return Log(after.start, after.moves, after.game, after.found)
 
 
 def _may_shift(move: Move) -> bool:
     """Can it change which of the earlier moves fit?"""
     if isinstance(move, SetScore):
-        return move.in_turn
+        return move.turn is not None and (move.in_turn or move.last is not None)
     if isinstance(move, SetTurn):
         return move.turn is not None
     return isinstance(move, Verdict | Pick | Stray | HandOver)

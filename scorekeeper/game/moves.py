@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from scorekeeper.errors import Malformed
 from scorekeeper.game.names import Seats
 from scorekeeper.rules.dice import ALL_DICE, STEP, Dice, Face
+from scorekeeper.rules.house import Rules
 from scorekeeper.schema import Text, Whole, parse, plain
 from scorekeeper.wording import say, shown
 
@@ -15,6 +16,7 @@ Id = Annotated[int, Whole(0, MAX_ID)]
 Size = Annotated[int, Whole(0, 2 * ALL_DICE)]
 Code = Annotated[str, Text("[a-z_]{0,24}", "input.code")]
 _turn_score = Whole(0, MAX_TURN_SCORE, STEP)
+SignedPoints = Annotated[int, Whole(-MAX_TURN_SCORE, MAX_TURN_SCORE, STEP)]
 
 
 @dataclass(frozen=True)
@@ -48,19 +50,48 @@ class Skip:
 
 @dataclass(frozen=True)
 class SetScore:
+    """A turn is over, and worth these points.
+
+    A request that names no turn means the one in play. The log names it, and fills in the rest.
+    With no turn in play, the score is a turn of its own.
+    """
+
     points: Annotated[int, lambda value, _: _turn_score(value, "turn_score")]
-    turn: Id | None = None  # the turn in play, which this ends, unless one is named
-    # The log sets the next two. Older stored games have neither, and so keep their scores.
-    ends: Id | None = None  # the turn that was in play, in case a correction ends it sooner
-    in_turn: bool = False  # it counts from the end of the named turn, and not only from now
+    turn: Id | None = None
+    last: Id | None = None  # the turn's last move; formats 1 and 2 did not note it
+    in_turn: bool = False  # it counts from the end of the turn, and not only from now
+    ends: Id | None = None  # in format 2, the turn that was in play
 
 
 @dataclass(frozen=True)
 class SetTurn:
-    """Says whose turn it is. Or with `turn`, whose that one was: the later ones follow on."""
+    """A turn is this player's, and the later ones follow on.
+
+    A request that names no turn means the one in play, and the log names it. A turn that has not
+    begun goes by the id of this move.
+    """
 
     player: Id
     turn: Id | None = None
+
+
+@dataclass(frozen=True)
+class Adjust:
+    """Adds points to a total, or takes them off."""
+
+    player: Id
+    points: SignedPoints
+
+    def __post_init__(self) -> None:
+        if not self.points:
+            raise Malformed(say("input.no_adjustment"), field="points")
+
+
+@dataclass(frozen=True)
+class ChangeRules:
+    """The turn in play and all later ones are scored by these rules."""
+
+    rules: Annotated[Rules, lambda value, _: Rules.from_json(value)]
 
 
 @dataclass(frozen=True)
@@ -71,7 +102,8 @@ class Seat:
 
 
 Playing = ThrowDice | KeepDice | Bank  # what only the player whose turn it is may do
-Step = Playing | Pass | Skip | SetScore | SetTurn | Seat  # what the rules of play take
+ByHand = SetScore | SetTurn | Seat | Adjust | ChangeRules
+Step = Playing | Pass | Skip | ByHand  # what the rules of play take
 
 
 @dataclass(frozen=True)
@@ -164,6 +196,9 @@ class Stray:
     """A throw was not part of the game. Later turns go to whoever then had the dice."""
 
     throw: Id | None = None
+    # If its turn has later throws, the log notes the turn's first and last moves, so that it stays.
+    turn: Id | None = None
+    last: Id | None = None
 
 
 @dataclass(frozen=True)
@@ -186,6 +221,8 @@ BY_PEOPLE: dict[str, type[Move]] = {
     "score": SetScore,
     "turn": SetTurn,
     "players": Seat,
+    "adjust": Adjust,
+    "rules": ChangeRules,
 }
 KINDS = BY_PEOPLE | {"verdict": Verdict, "pass": Pass, "skip": Skip}
 _NAMES = {kind: name for name, kind in KINDS.items()}
@@ -204,7 +241,7 @@ def from_json(value: object) -> Move:
 
 def to_json(move: Move) -> dict[str, Any]:
     values = plain(move)
-    if isinstance(move, Seat):
+    if isinstance(move, Seat):  # scripts that read a backup find an id for every seat
         values["players"] = [{"id": None, **seat} for seat in values["players"]]
     return {"move": _NAMES[type(move)], **values}
 
@@ -218,4 +255,4 @@ def is_about_the_past(move: Move) -> bool:
     """Only these may be made in a game that has left the table."""
     if isinstance(move, SetScore | SetTurn):
         return move.turn is not None
-    return isinstance(move, Amendment | Undo)
+    return isinstance(move, Amendment | Adjust | Undo)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Annotated, Literal
 
 from scorekeeper.errors import Malformed
@@ -44,6 +45,14 @@ class Seated:
     name: Annotated[str, check_name]
     id: Annotated[int, Whole(0, 1_000_000)] | None = None
     computer: Strength | None = None
+    same_person: bool | None = None  # is another name for this id only a new spelling?
+
+
+def was_respelt(old: str, new: str) -> bool:
+    """How formats 1 and 2 read a new name. They stored no answer, and their history must stand."""
+    old, new = name_key(old), name_key(new)
+    alike = SequenceMatcher(a=old, b=new).ratio() >= 0.6
+    return old[:1] == new[:1] and (alike or new.startswith(old) or old.startswith(new))
 
 
 def check_players(value: object, field: str = "players") -> tuple[Seated, ...]:

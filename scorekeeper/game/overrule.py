@@ -1,12 +1,13 @@
-"""What people may overrule: a turn's score, whose turn it is, and who sits where."""
+"""What people may overrule: a turn's score, a total, whose turn it is, and who sits where."""
 
 from dataclasses import replace
 
 from scorekeeper.errors import Illegal
-from scorekeeper.game.moves import Seat, SetScore
-from scorekeeper.game.names import name_key
+from scorekeeper.game.moves import Adjust, Seat, SetScore
+from scorekeeper.game.names import name_key, was_respelt
 from scorekeeper.game.rounds import (
     begin_turn,
+    begins_extra_round,
     crown,
     end_turn,
     is_won_on_the_spot,
@@ -16,9 +17,8 @@ from scorekeeper.game.rounds import (
     with_player,
     without_own_offer,
 )
-from scorekeeper.game.state import Game, Player, Turn
-from scorekeeper.rules.house import Rules
-from scorekeeper.rules.turn import judge
+from scorekeeper.game.state import Adjustment, Game, Player, Turn
+from scorekeeper.rules.turn import count_zeros, judge
 from scorekeeper.wording import say
 
 
@@ -33,15 +33,10 @@ def rescore(game: Game, move: SetScore) -> Game:
     old = next((turn for turn in game.turns if turn.id == move.turn), None)
     if not old:
         raise Illegal(say("play.no_such_turn"))
-    new = replace(old, ending="set", points=move.points, penalty=0)
+    new = replace(old, ending="set", points=move.points, penalty=0, third_zero=False)
     turns = tuple(new if turn is old else turn for turn in game.turns)
-    after = replace(
-        game,
-        turns=turns,
-        players=tuple(_recounted(each, turns, game.rules) for each in game.players),
-        departed=tuple(_recounted(each, turns, game.rules) for each in game.departed),
-        offer=None if old is game.turns[-1] else game.offer,
-    )
+    offer = None if old is game.turns[-1] else game.offer
+    after = _recounted(replace(game, turns=turns, offer=offer))
     if turns[-1].ending == "win":
         return after
     after = replace(after, winner=None)
@@ -49,34 +44,67 @@ def rescore(game: Game, move: SetScore) -> Game:
         after = replace(after, current=(after.current + 1) % len(after.players))
     opener = _last_round_opener(after)
     if game.rules.ending == "one_more_turn" and opener not in (None, _last_round_opener(game)):
-        since = frozenset(turn.player.id for turn in turns[opener:])
-        after = replace(after, played=since)
+        after = replace(after, played=_played_since(after, opener or 0))
     elif old.ending != "win":
-        round_over = after.last_round and not after.played and not after.turn
+        # Between two rounds, only an adjustment can have begun a last round that is still to come.
+        to_come = game.adjustments and game.last_round and game.winner is None
+        round_over = after.last_round and not (after.played or after.turn or to_come)
         return _settled(crown(after) if round_over else after)
-    return _settled(after if after.turn else pass_dice(after, after.current))
+    return _played_on(after)
+
+
+def adjust(game: Game, move: Adjust, move_id: int) -> Game:
+    """A total that reaches the target counts as banked now. One that falls back reopens a game."""
+    if (seat := game.seat_of(move.player)) is None:
+        raise Illegal(say("play.no_such_player"))
+    player, players = game.players[seat], list(game.players)
+    players[seat] = replace(player, total=player.total + move.points)
+    adjustments = *game.adjustments, Adjustment(move_id, player, move.points, len(game.turns))
+    after = replace(game, players=tuple(players), adjustments=adjustments)
+    if game.turns and game.turns[-1].ending == "win":
+        return after
+    if after.last_round and (game.winner is not None or len(players) == 1):
+        return _settled(crown(_abandoned(after)))
+    if begins_extra_round(game, after):
+        return _played_on(replace(after, played=frozenset({player.id})))
+    return _settled(replace(after, winner=None))
+
+
+def _played_on(game: Game) -> Game:
+    """After a change to who has played: the turn in play goes on, or whoever is due throws."""
+    return _settled(game if game.turn else pass_dice(game, game.current))
 
 
 def _last_round_opener(game: Game) -> int | None:
-    """The place in `turns` of the one that began the last round."""
+    """The place of the line that began the last round."""
     target = game.rules.target
     ahead = {player.id for player in game.players if player.total >= target}
-    totals = enumerate(game.running_totals())
-    return next((n for n, (t, total) in totals if total >= target and t.player.id in ahead), None)
+    reached = (line.total >= target and line.entry.player.id in ahead for line in game.lines())
+    return next((place for place, has_reached in enumerate(reached) if has_reached), None)
 
 
-def _recounted(player: Player, turns: tuple[Turn, ...], rules: Rules) -> Player:
-    own = [turn for turn in turns if turn.player.id == player.id]
-    total = zeros = 0
-    for turn in own:
-        total = turn.total_after(total)
-        if turn.ending == "zero" and not turn.penalty:
-            first = len(turn.throws) == 1
-            zeros = zeros + 1 if first or rules.three_zeros_any_throw else 0
-        elif turn.penalty or turn.ending in ("banked", "set") or not rules.three_zeros_any_throw:
-            zeros = 0
-    opened, zeros = any(turn.points for turn in own), min(zeros, player.first_zeros)
-    return replace(player, total=total, opened=opened, first_zeros=zeros)
+def _played_since(game: Game, opener: int) -> frozenset[int]:
+    first, *later = [line.entry for line in game.lines()][opener:]
+    ended = (each for each in later if isinstance(each, Turn) and each.ending)
+    return frozenset(each.player.id for each in (first, *ended))
+
+
+def _recounted(game: Game) -> Game:
+    """With each player as the score sheet leaves them."""
+    totals = {line.entry.player.id: line.total for line in game.lines()}
+
+    def recounted(player: Player) -> Player:
+        own, zeros = [turn for turn in game.turns if turn.player.id == player.id], 0
+        for turn in own:
+            for place, throw in enumerate(turn.throws):
+                zeros, _ = count_zeros(zeros, throw.outcome, turn.rules, first=place == 0)
+            if turn.third_zero or turn.ending in ("banked", "set"):
+                zeros = 0
+        opened, zeros = any(turn.points for turn in own), min(zeros, player.first_zeros)
+        return replace(player, total=totals.get(player.id, 0), opened=opened, first_zeros=zeros)
+
+    players, departed = tuple(map(recounted, game.players)), tuple(map(recounted, game.departed))
+    return replace(game, players=players, departed=departed)
 
 
 def _settled(game: Game) -> Game:
@@ -97,8 +125,10 @@ def _within_target(game: Game) -> Game:
     if not turn or not game.keeps or game.last_round:
         return game
     throw = turn.throws[-1]
-    held = throw.carried + throw.bonus
-    options = judge(throw.dice, game.rules, total=game.player.total, carried=held, first=True).keeps
+    total, held = game.player.total, throw.held
+    options = judge(
+        throw.dice, game.rules, total=total, carried=held, first=True, sets=throw.sets
+    ).keeps
     if not options:
         raise Illegal(say("play.past_target", name=game.player.name, target=target))
     throw = replace(throw, keeps=options, kept=throw.kept if throw.kept in options else None)
@@ -112,7 +142,7 @@ def _abandoned(game: Game) -> Game:
 
 
 def give_turn(game: Game, player_id: int) -> Game:
-    """Any throws of the turn in play go along with it."""
+    """As formats 1 and 2 stored it, with no turn named: any throws in play go along."""
     seat = game.seat_of(player_id)
     if seat is None:
         raise Illegal(say("play.no_such_player"))
@@ -153,12 +183,19 @@ def reseat(game: Game, move: Seat) -> Game:
             newcomer = Player(len(known), seat.name, computer=seat.computer)
             player = absent.pop((name_key(seat.name), seat.computer), newcomer)
             known[player.id] = player
+        same = was_respelt(player.name, seat.name) if seat.same_person is None else seat.same_person
+        if not same and name_key(seat.name) != name_key(player.name):
+            player = replace(player, earlier=(*player.earlier, player.name))
         players.append(replace(player, name=seat.name))
     seated = [player.id for player in players]
     departed = tuple(player for player in known.values() if player.id not in seated)
     after = replace(game, players=tuple(players), departed=departed, current=0)
     if game.player.id in seated:
-        return _settled(replace(after, current=seated.index(game.player.id)))
+        after = replace(after, current=seated.index(game.player.id))
+        if turn := game.turn:  # whoever takes over the seat finishes it
+            thrower = replace(turn.player, name=after.player.name, earlier=after.player.earlier)
+            after = replace(after, turn=replace(turn, player=thrower))
+        return _settled(after)
     return _settled(pass_dice(_abandoned(after), _next_seat(game, seated)))
 
 

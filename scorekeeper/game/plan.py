@@ -1,4 +1,8 @@
-"""What a log asks to be played: its moves without those undone, and with each edit in place."""
+"""What a log asks to be played: its moves without those undone, and with each edit in place.
+
+An edit is a statement about a throw or a turn. It is put where that throw or turn is, however much
+later it was made, so it holds whatever else is edited.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -36,6 +40,9 @@ class Plan:
     changed: set[int] = field(default_factory=set)  # the entries that were amended or revised
     given: dict[int, Given] = field(default_factory=dict)  # turns that people gave to a player
     scores: dict[int, int] = field(default_factory=dict)  # set scores that count in their turns
+    breaks: set[int] = field(default_factory=set)  # any turn in play is over before these moves
+    named: set[int] = field(default_factory=set)  # turns that stand even if no throw of them does
+    shortened: set[int] = field(default_factory=set)  # the moves of turns that lost a stray
 
 
 def is_revision(move: Move) -> bool:
@@ -70,6 +77,8 @@ def plan_of(moves: tuple[Move, ...]) -> Plan:
             if (target := move.throw or last_throw) in entries:
                 entries[target] = _amended(entries[target], move)
                 plan.changed.add(target)
+                if isinstance(move, Stray):
+                    _note_stray(plan, move, move_id)
         elif isinstance(move, Verdict) and move.throw is not None:
             if move.throw in entries:
                 entries[move.throw] = move
@@ -79,10 +88,11 @@ def plan_of(moves: tuple[Move, ...]) -> Plan:
         elif isinstance(move, SetTurn) and move.turn is not None:
             if move.turn in entries:
                 entries[move.turn] = _owner_settled(entries[move.turn])
-                plan.given[move.turn] = Given(move.player, move_id)
+            plan.given[move.turn] = Given(move.player, move_id)
+            plan.breaks.add(move.turn)
         elif not isinstance(move, Undo):
-            if isinstance(move, SetScore) and move.in_turn and move.turn is not None:
-                _set_in_turn(plan, move.turn, move.points)
+            if isinstance(move, SetScore):
+                _note_score(plan, move, move_id)
             entries[move_id] = move
             if as_explanation(move).dice:
                 last_throw = move_id
@@ -107,7 +117,7 @@ def _amended(entry: Step | Verdict, move: Amendment) -> Step | Verdict:
 
 def _owner_settled(entry: Step | Verdict) -> Step | Verdict:
     """Saying whose turn it was answers a mark about that, but not a mark about its dice."""
-    if not isinstance(entry, Verdict):
+    if not isinstance(entry, Verdict) or entry.standing == "asked":
         return entry
     owners = {(each.passes, each.player) for each in entry.explanations if each.dice}
     if len(owners) > 1 or entry.explanation.player is not None:
@@ -115,9 +125,26 @@ def _owner_settled(entry: Step | Verdict) -> Step | Verdict:
     return entry
 
 
-def _set_in_turn(plan: Plan, turn: int, points: int) -> None:
-    """Scores that were set for this turn before give way, or they would decide the game first."""
-    plan.scores[turn] = points
-    for move_id, entry in plan.entries.items():
-        if isinstance(entry, SetScore) and turn in (entry.turn, entry.ends):
-            plan.entries[move_id] = replace(entry, points=points)
+def _note_stray(plan: Plan, move: Stray, move_id: int) -> None:
+    if move.turn is not None:
+        plan.breaks.add(move.turn)
+    if move.turn is not None and move.last is not None:
+        end = min(move.last + 1, move_id)
+        plan.breaks.add(end)
+        plan.shortened.update(range(move.turn, end))
+
+
+def _note_score(plan: Plan, move: SetScore, move_id: int) -> None:
+    if move.last is not None:
+        plan.breaks.add(min(move.last + 1, move_id))
+    if move.turn is None:
+        return
+    if move.last is not None:
+        plan.breaks.add(move.turn)
+        plan.named.add(move.turn)
+    if move.in_turn:
+        plan.scores[move.turn] = move.points
+        # Scores that were set for this turn before give way, or they would decide the game first.
+        for earlier, entry in plan.entries.items():
+            if isinstance(entry, SetScore) and move.turn in (entry.turn, entry.ends):
+                plan.entries[earlier] = replace(entry, points=move.points)

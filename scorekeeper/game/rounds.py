@@ -19,30 +19,35 @@ def begin_turn(game: Game, turn_id: int) -> Turn:
         turn_id,
         game.player,
         bonuses_before=game.bonuses,
-        in_last_round=game.last_round,
         offer=game.offer,
+        played=game.played,
+        rules=game.rules,
     )
 
 
 def end_turn(
     game: Game, turn: Turn, ending: Ending, points: int = 0, offer: Offer | None = None
 ) -> Game:
-    if (set_by_hand := dict(game.set_scores).get(turn.id)) is not None:
+    if (set_by_hand := game.set_scores.get(turn.id)) is not None:
         ending, points = "set", set_by_hand
-        game, turn = with_player(game, first_zeros=0), replace(turn, penalty=0)
+        game, turn = with_player(game, first_zeros=0), replace(turn, penalty=0, third_zero=False)
     turn = replace(turn, ending=ending, points=points)
-    player, played, was_last_round = game.player, game.played, game.last_round
+    before, player = game, game.player
     game = with_player(
         game, total=turn.total_after(player.total), opened=player.opened or points > 0
     )
-    if game.rules.ending == "one_more_turn" and game.last_round and not was_last_round:
-        played = frozenset()  # the last round begins with this turn
+    played = frozenset() if begins_extra_round(before, game) else game.played
     game = replace(
         game, turn=None, offer=None, turns=(*game.turns, turn), played=played | {player.id}
     )
     if ending == "win":
         return replace(game, winner=game.current)
     return offered(pass_dice(game, game.current + 1), offer)
+
+
+def begins_extra_round(before: Game, after: Game) -> bool:
+    """Has a total just reached the target, so that everyone else has one more turn?"""
+    return after.rules.ending == "one_more_turn" and after.last_round and not before.last_round
 
 
 def offered(game: Game, offer: Offer | None) -> Game:

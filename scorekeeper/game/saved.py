@@ -59,14 +59,13 @@ class SavedGame:
             {"name": each.name, "computer": each.computer} if each.computer else each.name
             for each in start.players
         ]
-        rulings = {"rulings": start.rulings} if start.rulings > 1 else {}
-        rules = start.rules.to_stored()
         return {
             "id": self.id,
             "started": self.started,
             "players": players,
-            "rules": rules,
-        } | rulings
+            "rules": start.rules.to_json(),
+            "rulings": start.rulings,
+        }
 
     def to_json(self) -> dict[str, Any]:
         return {**self.heading(), "moves": [moves.to_json(move) for move in self.log.moves]}

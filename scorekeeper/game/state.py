@@ -1,15 +1,24 @@
 """A game at one moment, and what follows from it. Nothing here changes anything."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from math import ceil
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from scorekeeper.game.names import Strength
-from scorekeeper.rules.dice import STEP, Dice
+from scorekeeper.rules.dice import Dice
 from scorekeeper.rules.house import Rules
-from scorekeeper.rules.keeps import Keep
-from scorekeeper.rules.turn import NoBank, Offer, Outcome, bank_floor, room, why_no_bank
+from scorekeeper.rules.keeps import Keep, Sets
+from scorekeeper.rules.turn import (
+    NoBank,
+    Offer,
+    Outcome,
+    bank_floor,
+    bank_step,
+    banked_keep,
+    room,
+    why_no_bank,
+)
 from scorekeeper.wording import say
 
 Ending = Literal["banked", "zero", "wipe", "win", "set", "left", "passed"]
@@ -24,6 +33,7 @@ class Player:
     opened: bool = False
     first_zeros: int = 0  # zeros in a row that count toward the penalty
     computer: Strength | None = None
+    earlier: tuple[str, ...] = ()  # the people who had this seat, and its total, before
 
 
 @dataclass(frozen=True)
@@ -38,8 +48,19 @@ class Throw:
     kept: Keep | None = None
     keeps: tuple[Keep, ...] = ()  # all that it allowed, the best first
     floor: int = 0  # what the turn must reach to confirm an earlier keep
+    sets: Sets = ()  # that its dice could be added to
 
-    def why_no_bank(self, points: int, player: Player, rules: Rules) -> NoBank | None:
+    @property
+    def held(self) -> int:
+        """The turn's points without any keep of this throw."""
+        return self.carried + self.bonus
+
+    def banked(self, player: Player, rules: Rules) -> Keep:
+        """The keep that a bank would take. The throw must have one."""
+        return banked_keep(self.keeps, rules, self.held, player.total)
+
+    def why_no_bank(self, player: Player, rules: Rules) -> NoBank | None:
+        points = self.held + self.banked(player, rules).points
         best, total, opened = self.keeps[0], player.total, player.opened
         return why_no_bank(best, points, rules, total=total, opened=opened, floor=self.floor)
 
@@ -51,11 +72,13 @@ class Turn:
     throws: tuple[Throw, ...] = ()
     stolen: int = 0  # the points of the offer that it opened with
     bonuses_before: int = 0
-    in_last_round: bool = False
     ending: Ending | None = None
     points: int = 0
     penalty: int = 0
+    third_zero: bool = False
     offer: Offer | None = None  # open to the player as it began, whether or not they took it
+    played: frozenset[int] = field(default=frozenset(), compare=False)  # the game's, as it began
+    rules: Rules = field(default=Rules(), compare=False, repr=False)  # that it is scored by
 
     @property
     def misses(self) -> int:
@@ -72,6 +95,27 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class Adjustment:
+    """Points that people have added to a total or taken off it, outside any turn."""
+
+    id: int
+    player: Player
+    points: int
+    place: int  # how many turns had ended by then
+
+    def total_after(self, before: int) -> int:
+        return before + self.points
+
+
+class Line(NamedTuple):
+    """One line of the score sheet."""
+
+    entry: Turn | Adjustment
+    change: int
+    total: int  # its player's, after it
+
+
+@dataclass(frozen=True)
 class Game:
     rules: Rules
     players: tuple[Player, ...]
@@ -84,7 +128,9 @@ class Game:
     winner: int | None = None
     departed: tuple[Player, ...] = ()
     rulings: int = RULINGS
-    set_scores: tuple[tuple[int, int], ...] = ()  # during a fold: turns to come, and their points
+    adjustments: tuple[Adjustment, ...] = ()
+    # During a fold, by the turn's id: the points that people have set for it.
+    set_scores: Mapping[int, int] = field(default_factory=dict, compare=False)
 
     @property
     def player(self) -> Player:
@@ -106,7 +152,7 @@ class Game:
 
     @property
     def open_throw(self) -> Throw | None:
-        return self.turn.throws[-1] if self.turn else None
+        return self.turn.throws[-1] if self.turn and self.turn.throws else None
 
     @property
     def latest_turn(self) -> Turn | None:
@@ -124,14 +170,26 @@ class Game:
         return (*self.turns, self.turn) if self.turn else self.turns
 
     def turn_of(self, move_id: int) -> Turn | None:
-        return next((turn for turn in self.all_turns if move_id in turn.move_ids), None)
+        return next((turn for turn in self.all_turns if move_id in (turn.id, *turn.move_ids)), None)
+
+    def _entries(self) -> list[Turn | Adjustment]:
+        """An adjustment that is made in mid-turn comes before that turn."""
+        entries: list[Turn | Adjustment] = list(self.all_turns)
+        for adjustment in reversed(self.adjustments):
+            entries.insert(adjustment.place, adjustment)
+        return entries
+
+    def lines(self) -> Iterator[Line]:
+        """The score sheet: every turn and every adjustment."""
+        totals: dict[int, int] = {}
+        for entry in self._entries():
+            before = totals.get(entry.player.id, 0)
+            total = totals[entry.player.id] = entry.total_after(before)
+            yield Line(entry, total - before, total)
 
     def running_totals(self) -> Iterator[tuple[Turn, int]]:
         """Every turn, with its player's total after it."""
-        totals: dict[int, int] = {}
-        for turn in self.all_turns:
-            total = totals[turn.player.id] = turn.total_after(totals.get(turn.player.id, 0))
-            yield turn, total
+        return ((entry, total) for entry, _, total in self.lines() if isinstance(entry, Turn))
 
     @property
     def keeps(self) -> tuple[Keep, ...]:
@@ -142,7 +200,7 @@ class Game:
         """What a bank would take now."""
         if not (throw := self.open_throw):
             return 0
-        return throw.carried + throw.bonus + (self.keeps[0].points if self.keeps else 0)
+        return throw.held + (throw.banked(self.player, self.rules).points if throw.keeps else 0)
 
     @property
     def next_sizes(self) -> frozenset[int]:
@@ -177,7 +235,7 @@ class Game:
             return "no_throw"
         if not throw.keeps:
             return "another_try"
-        return throw.why_no_bank(self.turn_points, self.player, self.rules)
+        return throw.why_no_bank(self.player, self.rules)
 
     @property
     def can_bank(self) -> bool:
@@ -186,7 +244,7 @@ class Game:
     @property
     def leader(self) -> Player:
         """Who has the highest total; of equals, whoever got there first."""
-        reached = {turn.player.id: n for n, turn in enumerate(self.turns) if turn.points}
+        reached = {each.player.id: n for n, each in enumerate(self._entries()) if each.points}
         return max(self.players, key=lambda player: (player.total, -reached.get(player.id, 0)))
 
     @property
@@ -194,7 +252,8 @@ class Game:
         """In the last round, the least bank that takes the lead. None for whoever has it."""
         if self.winner is not None or not self.last_round or self.leader is self.player:
             return None
-        return ceil(max(self.lead_needed, self.bank_floor) / STEP) * STEP
+        step = bank_step(self.rules)
+        return ceil(max(self.lead_needed, self.bank_floor) / step) * step
 
     @property
     def lead_needed(self) -> int:
@@ -203,8 +262,9 @@ class Game:
         return max(others, default=self.player.total - 1) - self.player.total + 1
 
     def name_of(self, player: Player) -> str:
-        """Their name today, though they may have been renamed or have left."""
-        return next(each.name for each in self.everyone if each.id == player.id)
+        """Their name as it is spelt today, though somebody else may have their seat by now."""
+        seat = next(each for each in self.everyone if each.id == player.id)
+        return (*seat.earlier, seat.name)[len(player.earlier)]
 
     def seat_of(self, player_id: int) -> int | None:
         return next((n for n, player in enumerate(self.players) if player.id == player_id), None)

@@ -48,6 +48,7 @@ def _reason(key: str, rules: Rules) -> str | None:
     idle = {
         "opening_score": rules.opening_score <= rules.minimum_bank,
         "three_zeros_penalty": not zeros_count,
+        "nothing_costs": bool(rules.points.nothing),
         "take_over_once_opened": not rules.opening_score,
         "last_die_tries": rules.last_die_tries < tries(1, rules),
         "confirm_score": key == "confirm_score" and _paying(rules).isdisjoint(TO_CONFIRM),

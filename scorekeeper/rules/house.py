@@ -85,11 +85,16 @@ class Rules:
     minimum_bank: Floor = 0
     must_throw_hot_dice: bool = False
     take_over: bool = False
-    three_zeros_cost: Score = rule(1000, three_zeros_penalty=True)
+    three_zeros_cost: Score = rule(1000, three_zeros_penalty=True, three_zeros_wipe=False)
     three_zeros_any_throw: bool = rule(False, three_zeros_penalty=True)
     take_over_once_opened: bool = rule(False, take_over=True)
     last_die_tries: Literal[1, 2, 3] = 1
     confirm_score: Score = rule(0, dice=6)
+    add_to_triples: bool = False
+    only_ones_win: bool = rule(False, six_of_a_kind_wins=True)
+    bank_whole_hundreds: bool = False
+    nothing_costs: Score = 0
+    three_zeros_wipe: bool = rule(False, three_zeros_penalty=True)
 
     def __post_init__(self) -> None:
         schema.verify(self)
@@ -103,13 +108,10 @@ class Rules:
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
-    def to_stored(self) -> dict[str, Any]:
-        """Format 1's keys and any other that is changed, so that a plain game suits any release."""
-        stored = _trimmed(self.to_json(), Rules().to_json(), "points")
-        stored["points"] = _trimmed(stored["points"], asdict(Points()), "six_of_a_kind_is_pairs")
-        return stored
-
-
-def _trimmed(values: dict[str, Any], defaults: dict[str, Any], last_kept: str) -> dict[str, Any]:
-    later = list(values)[list(values).index(last_kept) + 1 :]
-    return {key: each for key, each in values.items() if key not in later or each != defaults[key]}
+    def with_changes(self, changes: object) -> "Rules":
+        """With some rules, as JSON gives them, laid over these. The other points stay too."""
+        own = self.to_json()
+        merged = own | schema.mapping(changes, "rules", own)
+        if isinstance(merged["points"], dict):
+            merged["points"] = own["points"] | merged["points"]
+        return self.from_json(merged)

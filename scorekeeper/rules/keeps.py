@@ -22,7 +22,9 @@ Code = Literal[
     "four_plus_pair",
     "two_triples",
     "nothing",
+    "added",
 ]
+Sets = tuple[tuple[int, int], ...]  # each face that later dice may be added to, and its count
 RUNS: dict[Dice, Code] = {
     (1, 2, 3, 4, 5, 6): "run",
     (1, 2, 3, 4, 5): "low_run",
@@ -83,8 +85,20 @@ def _of_a_kind(face: int, count: int, table: Points) -> int:
     return int(worth[:-1]) * triple if worth.endswith("x") else triple + int(worth)
 
 
+def _added(face: int, kept: int, count: int, table: Points) -> int:
+    """What `count` more dice pay, when they join a set of `kept` dice with this face."""
+    worth, pays = _of_a_kind(face, 3, table), 0
+    for size in range(4, kept + count + 1):
+        by_table = _of_a_kind(face, min(size, ALL_DICE), table) - worth
+        gain = by_table if by_table > 0 else face * 100
+        worth += gain
+        if size > kept:
+            pays += max(gain, SINGLES.get(face, 0))
+    return pays
+
+
 @lru_cache(maxsize=4096)
-def _combinations(dice: Dice, table: Points) -> tuple[Combination, ...]:
+def _combinations(dice: Dice, table: Points, sets: Sets) -> tuple[Combination, ...]:
     """Each way in which these dice, all together, are one combination."""
     face, count = dice[0], len(dice)
     shape = _shape(dice)
@@ -93,6 +107,8 @@ def _combinations(dice: Dice, table: Points) -> tuple[Combination, ...]:
         offers.append(("single", SINGLES.get(face, 0)))
     elif shape == (count,) and count >= 3:
         offers.append(("of_a_kind", _of_a_kind(face, count, table)))
+    if shape == (count,) and (kept := dict(sets).get(face)):
+        offers.append(("added", _added(face, kept, count, table)))
     if shape == (6,) and table.six_of_a_kind_is_pairs:
         offers.append(("three_pairs", table.three_pairs))
     if code := RUNS.get(dice) or SHAPES.get(shape):
@@ -101,7 +117,7 @@ def _combinations(dice: Dice, table: Points) -> tuple[Combination, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _readings(dice: Dice, table: Points) -> tuple[tuple[Combination, ...], ...]:
+def _readings(dice: Dice, table: Points, sets: Sets) -> tuple[tuple[Combination, ...], ...]:
     """Each way to split all these dice into combinations."""
     if not dice:
         return ((),)
@@ -109,16 +125,21 @@ def _readings(dice: Dice, table: Points) -> tuple[tuple[Combination, ...], ...]:
         (first, *rest)
         for part in _parts(dice)
         if part[0] == dice[0]
-        for first in _combinations(part, table)
-        for rest in _readings(without(dice, part), table)
+        for first in _combinations(part, table, sets)
+        for rest in _readings(without(dice, part), table, _still_open(sets, first))
     )
 
 
+def _still_open(sets: Sets, taken: Combination) -> Sets:
+    """The dice of one throw join a set together, so that no step of its bonus is paid twice."""
+    return tuple(each for each in sets if taken.code != "added" or each[0] != taken.dice[0])
+
+
 @lru_cache(maxsize=4096)
-def _keeps(dice: Dice, table: Points, one_die: bool, all_dice: int) -> tuple[Keep, ...]:
+def _keeps(dice: Dice, table: Points, one_die: bool, all_dice: int, sets: Sets) -> tuple[Keep, ...]:
     found: dict[Dice, Keep] = {}
     for scoring in _parts(dice):
-        for reading in sorted(_readings(scoring, table), key=len):
+        for reading in sorted(_readings(scoring, table, sets), key=len):
             points = sum(combination.points for combination in reading)
             choices = [_parts(each.dice) if one_die else [each.dice] for each in reading]
             for chosen in product(*choices):
@@ -131,13 +152,28 @@ def _keeps(dice: Dice, table: Points, one_die: bool, all_dice: int) -> tuple[Kee
     return tuple(sorted(found.values(), key=lambda keep: (-keep.points, -len(keep.dice))))
 
 
-def keeps(dice: Dice, rules: Rules) -> tuple[Keep, ...]:
+def keeps(dice: Dice, rules: Rules, sets: Sets = ()) -> tuple[Keep, ...]:
     """Every keep of a throw, the best first, and of equals the larger. A zero throw has none."""
-    return _keeps(tuple(sorted(dice)), rules.points, rules.one_die_per_combination, rules.dice)
+    return _keeps(
+        tuple(sorted(dice)), rules.points, rules.one_die_per_combination, rules.dice, sets
+    )
+
+
+def sets_after(sets: Sets, keep: Keep, rules: Rules) -> Sets:
+    """What the next throw may add to. Hot dice start afresh."""
+    if not rules.add_to_triples or keep.next == rules.dice:
+        return ()
+    counts = dict(sets)
+    scored = Counter(face for combination in keep.combinations for face in combination.dice)
+    for face, count in scored.items():
+        if count >= 3 or face in counts:
+            counts[face] = counts.get(face, 0) + count
+    return tuple(sorted(counts.items()))
 
 
 def wins_outright(dice: Dice, rules: Rules) -> bool:
-    return rules.six_of_a_kind_wins and dice.count(dice[0]) == rules.dice
+    face = 1 if rules.only_ones_win else dice[0]
+    return rules.six_of_a_kind_wins and dice.count(face) == rules.dice
 
 
 def wipes(dice: Dice, rules: Rules) -> bool:

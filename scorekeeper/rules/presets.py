@@ -129,6 +129,21 @@ SHEETS = (
         "https://en.wikipedia.org/wiki/Dice_10000",
         Rules(points=replace(DOUBLING, three_pairs=1000, full_house=1500)),
     ),
+    Sheet(
+        "dix_mille",
+        "https://fr-academic.com/dic.nsf/frwiki/5271",
+        Rules(
+            opening_score=500,
+            ending="exact",
+            must_throw_hot_dice=True,
+            nothing_costs=1000,
+            six_of_a_kind_wins=True,
+            only_ones_win=True,
+            points=replace(
+                PLAIN, six_of_a_kind="10x", run=1200, low_run=600, high_run=600, three_pairs=600
+            ),
+        ),
+    ),
 )
 
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from scorekeeper.rules.dice import Dice
+from scorekeeper.rules.dice import STEP, Dice
 from scorekeeper.rules.house import LAST_DIE_BONUS, ZEROS_FOR_PENALTY, Rules
-from scorekeeper.rules.keeps import Keep, keeps, wins_outright, wipes
+from scorekeeper.rules.keeps import Keep, Sets, keeps, wins_outright, wipes
 
 Outcome = Literal["scored", "zero", "miss", "wipe", "win"]
-NoBank = Literal["opening", "minimum", "confirm", "must_throw"]
+NoBank = Literal["opening", "minimum", "confirm", "must_throw", "hundreds"]
 TO_CONFIRM = ("run", "three_pairs", "four_plus_pair")
 
 
@@ -60,13 +60,14 @@ def judge(
     bonuses: int = 0,
     first: bool = False,
     misses: int = 0,
+    sets: Sets = (),
 ) -> Effect:
     """`carried` is the turn's points before the throw, and `misses` its tries at this last die."""
     if wins_outright(dice, rules):
         return Effect("win")
     if wipes(dice, rules):
         return Effect("wipe")
-    extra, options = bonus(len(dice), rules, bonuses, first), keeps(dice, rules)
+    extra, options = bonus(len(dice), rules, bonuses, first), keeps(dice, rules, sets)
     if (most := room(rules, total)) is not None:
         options = tuple(keep for keep in options if carried + extra + keep.points <= most)
     if options:
@@ -94,7 +95,7 @@ def must_throw(best: Keep, rules: Rules) -> bool:
 def why_no_bank(
     best: Keep, points: int, rules: Rules, *, total: int = 0, opened: bool = False, floor: int = 0
 ) -> NoBank | None:
-    """None when `points`, which include the throw's `best` keep, may be banked.
+    """None when `points` may be banked after a throw with this `best` keep.
 
     `floor` is the greatest `floor_after` of the turn's earlier keeps.
     """
@@ -104,14 +105,25 @@ def why_no_bank(
         return "must_throw"
     least = max(floor, bank_floor(rules, opened))
     if points >= least:
-        return None
+        return "hundreds" if points % bank_step(rules) else None
     return "minimum" if least == rules.minimum_bank else "confirm" if least == floor else "opening"
 
 
-def banked_keep(options: tuple[Keep, ...], rules: Rules) -> Keep:
-    """The keep that a bank takes. Where its other dice can be taken over, a tie leaves the most."""
-    best = [keep for keep in options if keep.points == options[0].points]
-    return best[-1] if rules.take_over else best[0]
+def bank_step(rules: Rules) -> int:
+    """Every bank is a multiple of this."""
+    return 100 if rules.bank_whole_hundreds else STEP
+
+
+def banked_keep(options: tuple[Keep, ...], rules: Rules, held: int = 0, total: int = 0) -> Keep:
+    """The keep that a bank takes, when the turn has `held` points without it.
+
+    Where its other dice can be taken over, a tie leaves the most.
+    """
+    if rules.bank_whole_hundreds and held + options[0].points != room(rules, total):
+        options = tuple(k for k in options if not (held + k.points) % bank_step(rules)) or options
+    if not rules.take_over:
+        return options[0]
+    return [keep for keep in options if keep.points == options[0].points][-1]
 
 
 def offer_after_bank(keep: Keep, points: int, rules: Rules) -> Offer | None:
@@ -129,10 +141,18 @@ def may_take(offer: Offer, rules: Rules, opened: bool) -> bool:
     return opened or not barred
 
 
-def count_zeros(zeros: int, outcome: Outcome, rules: Rules, first: bool = False) -> tuple[int, int]:
-    """A player's zeros in a row after a throw, and the penalty that it costs. A bank leaves 0."""
+def count_zeros(zeros: int, outcome: Outcome, rules: Rules, first: bool) -> tuple[int, bool]:
+    """A player's zeros in a row after a throw, and whether it was the third. A bank leaves 0."""
     if not rules.three_zeros_penalty:
-        return 0, 0
+        return 0, False
     if outcome == "zero" and (first or rules.three_zeros_any_throw):
-        return (0, rules.three_zeros_cost) if zeros + 1 == ZEROS_FOR_PENALTY else (zeros + 1, 0)
-    return 0 if first and not rules.three_zeros_any_throw else zeros, 0
+        return (0, True) if zeros + 1 == ZEROS_FOR_PENALTY else (zeros + 1, False)
+    return 0 if first and not rules.three_zeros_any_throw else zeros, False
+
+
+def zero_penalty(rules: Rules, total: int, *, third: bool, opening: bool) -> int:
+    """What a zero takes off a total. An `opening` one is a turn's first throw, of all the dice."""
+    penalty = rules.nothing_costs if opening and not rules.points.nothing else 0
+    if third:
+        penalty += max(total, 0) if rules.three_zeros_wipe else rules.three_zeros_cost
+    return penalty

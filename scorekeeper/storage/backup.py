@@ -27,7 +27,7 @@ from scorekeeper.storage.transcript import Transcript, compact
 from scorekeeper.wording import say
 
 KIND = "ten-thousand-backup"
-FORMAT = 2
+FORMAT = 3
 KEYS = ("kind", "format", "family", "notes", "games", "seals", "current")
 MAX_BYTES = 2**30  # about 100,000 games, or 10,000 that an editor has indented
 MAX_GAMES = 100_000

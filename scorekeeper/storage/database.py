@@ -20,7 +20,7 @@ from scorekeeper.storage.transcript import Transcript, compact
 from scorekeeper.wording import say
 
 DATABASE = "games.sqlite"
-FORMAT = 2
+FORMAT = 3
 SCHEMA = Path(__file__).with_name("schema.sql").read_text() + f"PRAGMA user_version={FORMAT};"
 ENTRY = "CAST(coalesce(entry, '') AS BLOB)"  # bytes, whatever damage has made of it
 HEAD, ENDED = "head", "ended"  # keys of notes

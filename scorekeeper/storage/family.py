@@ -40,7 +40,7 @@ class NamedRules:
     rules: Annotated[Rules, lambda value, _: Rules.from_json(value)]
 
     def to_json(self) -> dict[str, Any]:
-        return {"name": self.name, "rules": self.rules.to_stored()}
+        return {"name": self.name, "rules": self.rules.to_json()}
 
 
 def _small(value: object, _: str) -> object:
@@ -99,7 +99,7 @@ def last_game(saved: SavedGame) -> dict[str, Any]:
         {"name": each.name} | ({"computer": each.computer} if each.computer else {})
         for each in saved.game.players
     ]
-    return {PREFERENCE + "last_game": {"players": seats, "rules": saved.game.rules.to_stored()}}
+    return {PREFERENCE + "last_game": {"players": seats, "rules": saved.game.rules.to_json()}}
 
 
 def seated(notes: Notes, result: Result, position: int) -> dict[str, Any]:

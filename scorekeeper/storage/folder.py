@@ -127,7 +127,7 @@ def _format(database: sqlite3.Connection, folder: Path) -> int:
         found: int = database.execute("PRAGMA user_version").fetchone()[0]
     if FORMAT < found < 2**16:
         raise StorageError(say("storage.newer", path=folder / DATABASE))
-    if found not in (1, FORMAT):
+    if not 1 <= found <= FORMAT:
         raise Damaged
     return found
 
@@ -163,6 +163,7 @@ def _to_write(folder: Path) -> Store:
     with ExitStack() as stack:
         database = stack.enter_context(closing(connect_to_write(folder / DATABASE)))
         store = upgrade.from_format_1(database) if is_old else Store(database)
+        upgrade.from_format_2(database)
         stack.pop_all()
     with suppress(StorageError):  # on a full disk it waits for the next start
         upgrade.renew_results(store)

@@ -6,7 +6,10 @@ import time
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from scorekeeper.errors import Refusal
 from scorekeeper.figures.result import Result
+from scorekeeper.game import moves
+from scorekeeper.game.saved import SavedGame
 from scorekeeper.storage import order
 from scorekeeper.storage.database import Store
 from scorekeeper.storage.transcript import Transcript, compact
@@ -66,9 +69,18 @@ def match(game: Transcript, store: Store) -> Match:
 
 def _fit(theirs: Transcript, ours: Transcript) -> Match | None:
     pairs = zip(theirs.facts, ours.facts, strict=False)
-    if all(one == other or json.loads(one) == json.loads(other) for one, other in pairs):
+    if all(one == other or _meaning(one) == _meaning(other) for one, other in pairs):
         return Match(theirs, is_news=len(theirs.facts) > len(ours.facts))
     return None
+
+
+def _meaning(fact: str) -> object:
+    """Formats differ in which defaults they spell out."""
+    value = json.loads(fact)
+    try:
+        return moves.from_json(value) if "move" in value else SavedGame.restore(value, ())
+    except Refusal:  # it is from a later version
+        return value
 
 
 def _with_id(game: Transcript, game_id: str) -> Transcript:

@@ -1,4 +1,4 @@
--- Format 2. Every `entry` is one or more checked lines, as database.py writes them.
+-- Formats 2 and 3. Every `entry` is one or more checked lines, as database.py writes them.
 -- A game's heading is number 0, and its moves count from 1. A row has its first line's number:
 -- today a game is one row, and version 0.2 wrote several.
 CREATE TABLE log (game TEXT NOT NULL, number INTEGER NOT NULL, entry BLOB NOT NULL, PRIMARY KEY (game, number));

@@ -1,4 +1,4 @@
-"""Every turn as a row of CSV that a spreadsheet program opens as it was meant."""
+"""Every turn and adjustment as a row of CSV that a spreadsheet program opens as it was meant."""
 
 import csv
 import io
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from scorekeeper.game.saved import SavedGame
+from scorekeeper.game.state import Turn
 from scorekeeper.storage.order import moment
 from scorekeeper.wording.language import faces
 
@@ -38,10 +39,14 @@ def as_csv(games: Iterable[SavedGame]) -> Iterator[str]:
         winner = "" if game.winner is None else _as_text(game.players[game.winner].name)
         label = f"'{saved.id}" if NUMBER.fullmatch(saved.id) else saved.id
         rows = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-        before: dict[int, int] = {}
-        for number, (turn, total) in enumerate(game.running_totals(), 1):
-            name, ending = _as_text(game.name_of(turn.player)), turn.ending or "open"
-            throws = " | ".join(faces(throw.dice) for throw in turn.throws)
-            points, before[turn.player.id] = total - before.get(turn.player.id, 0), total
-            rows.writerow([label, started, number, name, throws, ending, points, total, winner])
+        number = 0
+        for entry, points, total in game.lines():
+            name = _as_text(game.name_of(entry.player))
+            if isinstance(entry, Turn):
+                number += 1
+                throws = " | ".join(faces(throw.dice) for throw in entry.throws)
+                what = [number, name, throws, entry.ending or "open"]
+            else:
+                what = ["", name, "", "adjustment"]
+            rows.writerow([label, started, *what, points, total, winner])
         yield text.getvalue()

@@ -5,12 +5,12 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from scorekeeper.errors import Malformed, Refusal
+from scorekeeper.errors import Malformed, Refusal, StorageError
 from scorekeeper.figures.result import EDITION
 from scorekeeper.game.saved import SavedGame
 from scorekeeper.storage import family
 from scorekeeper.storage.connection import Damaged, plain_errors
-from scorekeeper.storage.database import ENTRY, SCHEMA, Head, Store
+from scorekeeper.storage.database import ENTRY, FORMAT, SCHEMA, Head, Store
 from scorekeeper.storage.transcript import Transcript
 
 Written = tuple[SavedGame, list[int]]  # with the number of the change that wrote each fact
@@ -50,6 +50,13 @@ def from_format_1(database: sqlite3.Connection) -> Store:
         database.execute("DROP TABLE old_games")
         database.execute("DROP TABLE old_log")
     return store
+
+
+def from_format_2(database: sqlite3.Connection) -> None:
+    """Format 3 only adds kinds of move and fields, so the number is all that changes."""
+    with suppress(StorageError), plain_errors():  # on a full disk it waits for the next start
+        if database.execute("PRAGMA user_version").fetchone()[0] == 2:
+            database.execute(f"PRAGMA user_version={FORMAT}")
 
 
 def renew_results(store: Store) -> None:

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from scorekeeper.game.log import Log
 from scorekeeper.game.moves import (
+    Adjust,
     Bank,
+    ChangeRules,
     Correct,
     HandOver,
     KeepDice,
@@ -82,12 +84,19 @@ def _made(before: Log, snapshot: Snapshot, move_id: int, move: Move) -> Iterator
         case SetScore(turn=turn_id):
             turn = _turn_at(after.game, turn_id or move_id)
             yield events.Amended(snapshot, "score set", turn, before.game)
-        case SetTurn(turn=turn_id) if turn_id is not None:
-            yield events.Amended(snapshot, "turn given", after.game.turn_of(turn_id), before.game)
+        case SetTurn(turn=turn_id) if any(turn.id == turn_id for turn in before.game.turns):
+            yield events.Amended(
+                snapshot, "turn given", after.game.turn_of(turn_id or 0), before.game
+            )
         case SetTurn():
             yield events.TurnGiven(snapshot)
         case Skip():
             yield events.Skipped(snapshot, before.game.player)
+        case Adjust():
+            yield events.Amended(snapshot, "adjusted", None, before.game)
+        case ChangeRules():
+            turn = before.game.turn and after.game.turn_of(before.game.turn.id)
+            yield events.Amended(snapshot, "rules changed", turn, before.game)
         case Seat():
             yield events.Reseated(snapshot)
 

@@ -18,6 +18,8 @@ HowAmended = Literal[
     "picked",
     "confirmed",
     "revised",
+    "adjusted",
+    "rules changed",
 ]
 
 
@@ -84,7 +86,7 @@ class Undone(GameChanged):
 
 @dataclass(frozen=True)
 class Amended(GameChanged):
-    """An earlier throw or turn counts differently. "revised" is the referee's own doing."""
+    """A throw, a turn or a total counts differently. "revised" is the referee's own doing."""
 
     how: HowAmended
     turn: Turn | None  # as it now stands; None if it is gone

@@ -4,13 +4,22 @@ import random
 import threading
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from scorekeeper.errors import Illegal, StorageError
+from scorekeeper.errors import Illegal, Malformed, StorageError
 from scorekeeper.game.log import Log
-from scorekeeper.game.moves import MAX_ID, Move, Pick, Playing, Undo, checked, is_about_the_past
+from scorekeeper.game.moves import (
+    MAX_ID,
+    Adjust,
+    Move,
+    Pick,
+    Playing,
+    Undo,
+    checked,
+    is_about_the_past,
+)
 from scorekeeper.game.names import Seated, check_players
 from scorekeeper.game.saved import SavedGame
 from scorekeeper.referee.answers import kept_legal
@@ -88,14 +97,22 @@ class Table:
         rules: Rules | None = None,
         version: int | None = None,
         shuffle: bool = False,
+        head_starts: Sequence[int] = (),
     ) -> Snapshot:
-        """With `shuffle`, a random player starts. The order round the table stays."""
+        """With `shuffle`, a random player starts. The order round the table stays.
+
+        `head_starts` are the players' totals to begin with, in the order of `players`.
+        """
         seats = check_players(players)
         first = random.randrange(len(seats)) if shuffle else 0
         started = datetime.now(UTC).isoformat(timespec="seconds")
-        saved = SavedGame(
-            uuid.uuid4().hex, started, Log.begin(seats[first:] + seats[:first], rules)
-        )
+        log = Log.begin(seats[first:] + seats[:first], rules)
+        for seat, points in enumerate(head_starts):
+            if points >= log.game.rules.target:
+                raise Malformed(say("table.head_start", name=seats[seat].name), field="head_starts")
+            if points:
+                log = log.play(checked(Adjust((seat - first) % len(seats), points)))
+        saved = SavedGame(uuid.uuid4().hex, started, log)
         with self._lock:
             self._publisher.check_version(version, self._current)
             self.archive.save(saved, saved.id)

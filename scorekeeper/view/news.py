@@ -77,7 +77,11 @@ def _about_turn(game: Game, turn: Turn) -> Moment:
     if turn.ending == "wipe":
         return "wipe", say("story.wipe"), say("story.loses_all", name=name)
     if turn.penalty:
-        return "penalty", say("story.penalty"), say("story.loses", name=name, points=turn.penalty)
+        return (
+            "penalty",
+            say("story.penalty" if turn.third_zero else "story.nothing"),
+            say("story.loses", name=name, points=turn.penalty),
+        )
     if turn.ending == "zero":
         offer, lost = _offer_taken(turn), _lost(turn)
         failed = offer and len(turn.throws) == 1

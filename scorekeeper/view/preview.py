@@ -17,6 +17,7 @@ class PreviewJson(TypedDict):
     version: int  # sent with the edit, this makes sure that it does just what is shown here
     totals: list[TotalJson]
     other_turns: list[int]  # the ids of the turns that change, come or go, besides the edited one
+    changes_banked: bool  # a total changes, and not just by the score given to the turn in play
     winner_changes: bool
     winner: str | None
     next: str | None  # whose turn it then is
@@ -42,7 +43,7 @@ def _other_turns(before: Game, after: Game, move: Move) -> list[int]:
     old, new = _sheet(before), _sheet(after)
     changed = {turn for turn in old | new if old.get(turn) != new.get(turn)}
     if edited := _edited(before, move):
-        changed -= set(edited.move_ids)
+        changed -= {edited.id, *edited.move_ids}
     elif isinstance(move, SetScore):  # it makes a turn of its own
         changed &= old.keys()
     return sorted(changed)
@@ -56,6 +57,8 @@ def preview(before: Game, after: Game, move: Move, version: int) -> PreviewJson:
     old = {player.id: player.total for player in before.everyone}
     played = {turn.player.id for turn in before.turns + after.turns}
     listed = after.players + tuple(each for each in after.departed if each.id in played)
+    edited = _edited(before, move)
+    ends_turn = isinstance(move, SetScore) and not (edited and edited.ending)
     return {
         "version": version,
         "totals": [
@@ -63,6 +66,7 @@ def preview(before: Game, after: Game, move: Move, version: int) -> PreviewJson:
             for each in listed
         ],
         "other_turns": _other_turns(before, after, move),
+        "changes_banked": not ends_turn and any(p.total != old.get(p.id, 0) for p in listed),
         "winner_changes": _winner(before) != _winner(after),
         "winner": None if after.winner is None else after.players[after.winner].name,
         "next": after.player.name if after.winner is None else None,

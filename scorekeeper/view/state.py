@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 from scorekeeper.game.moves import Bank, KeepDice, ThrowDice, Verdict
 from scorekeeper.game.play import can_hand_over
 from scorekeeper.game.saved import SavedGame
-from scorekeeper.game.state import Ending, Game, Player, Turn
+from scorekeeper.game.state import Adjustment, Ending, Game, Player, Turn
 from scorekeeper.rules.dice import Dice
 from scorekeeper.rules.house import Rules
 from scorekeeper.rules.keeps import Keep, keeps
@@ -66,6 +66,7 @@ class PlayerJson(TypedDict):
     opened: bool
     first_zeros: int
     computer: str | None
+    has_played: bool  # so that another name may be a new spelling, or somebody else
 
 
 class OfferJson(TypedDict):
@@ -90,6 +91,7 @@ class GameJson(TypedDict):
     can_undo: bool
     undone: str | None  # what the last move reversed, if it was an undo
     amendments: int
+    adjusted: int  # how many times
     can_hand_over: bool
     opening_needed: int
     needs_to_win: int | None
@@ -103,11 +105,23 @@ class StateJson(GameJson):
 
 
 class SheetTurnJson(TurnJson):
+    change: int
+    total: int
+
+
+class AdjustmentJson(TypedDict):
+    id: int
+    player: int
+    name: str
+    place: int  # how many turns come before it
+    change: int
     total: int
 
 
 class SheetJson(StateJson):
     turns: list[SheetTurnJson]
+    adjustments: list[AdjustmentJson]
+    departed: list[PlayerJson]
 
 
 def _keep(keep: Keep) -> KeepJson:
@@ -157,7 +171,19 @@ def _turn(game: Game, turn: Turn) -> TurnJson:
     }
 
 
-def _player(player: Player) -> PlayerJson:
+def _adjustment(game: Game, adjustment: Adjustment, total: int) -> AdjustmentJson:
+    return {
+        "id": adjustment.id,
+        "player": adjustment.player.id,
+        "name": game.name_of(adjustment.player),
+        "place": adjustment.place,
+        "change": adjustment.points,
+        "total": total,
+    }
+
+
+def _player(game: Game, player: Player) -> PlayerJson:
+    thrown_by = ((turn.player.id, len(turn.player.earlier)) for turn in game.turns)
     return {
         "id": player.id,
         "name": player.name,
@@ -165,6 +191,7 @@ def _player(player: Player) -> PlayerJson:
         "opened": player.opened,
         "first_zeros": player.first_zeros,
         "computer": player.computer,
+        "has_played": (player.id, len(player.earlier)) in thrown_by,
     }
 
 
@@ -176,7 +203,7 @@ def _game(saved: SavedGame) -> GameJson:
         "id": saved.id,
         "started": saved.started,
         "rules": game.rules.to_json(),
-        "players": list(map(_player, game.players)),
+        "players": [_player(game, each) for each in game.players],
         "current": game.current,
         "turn_points": game.turn_points,
         "winner": game.winner,
@@ -188,6 +215,7 @@ def _game(saved: SavedGame) -> GameJson:
         "can_undo": log.last_step is not None,
         "undone": just_undone(log),
         "amendments": len([move for move in log.moves if not isinstance(move, plain)]),
+        "adjusted": len(game.adjustments),
         "can_hand_over": bool(latest and can_hand_over(game, latest, len(latest.throws) - 1)),
         "opening_needed": game.opening_needed,
         "needs_to_win": game.needs_to_win,
@@ -205,9 +233,21 @@ def state(snapshot: Snapshot) -> StateJson:
 
 
 def sheet(saved: SavedGame, version: int = 0) -> SheetJson:
-    """STATE's fields, and every turn with the player's total after it."""
+    """STATE's fields, and every turn and adjustment with the player's total after it."""
     game = saved.game
-    turns: list[SheetTurnJson] = [
-        {**_turn(game, turn), "total": total} for turn, total in game.running_totals()
-    ]
-    return {"version": version, **_game(saved), "turns": turns}
+    turns: list[SheetTurnJson] = []
+    adjustments: list[AdjustmentJson] = []
+    for entry, change, total in game.lines():
+        if isinstance(entry, Adjustment):
+            adjustments.append(_adjustment(game, entry, total))
+        else:
+            turns.append({**_turn(game, entry), "change": change, "total": total})
+    on_sheet = {line["player"] for line in turns} | {line["player"] for line in adjustments}
+    departed = [_player(game, each) for each in game.departed if each.id in on_sheet]
+    return {
+        "version": version,
+        **_game(saved),
+        "turns": turns,
+        "adjustments": adjustments,
+        "departed": departed,
+    }

@@ -9,6 +9,13 @@ import pytest
 from tests.compatibility.script import SAMPLES, Script
 
 ABSENT = "<absent>"
+# Changed on purpose, as the changelog says: a score set by hand is no best turn, and a new name is
+# a new person unless the request says otherwise.
+MENDED = (
+    ".best_turn was 300, and is 0",
+    ".best_turn was 200, and is 0",
+    ".name was 'Annie', and is 'Ann'",
+)
 
 
 def differences(old, new, path=""):
@@ -43,7 +50,8 @@ def test_recorded_requests_and_commands_get_the_same_replies(tmp_path, release):
         assert "names" in json.loads(lines[-1])["send"], "the recording is cut short"
         for number, line in enumerate(map(json.loads, lines), 1):
             for change in differences(line["reply"], script.send(line["send"])):
-                found.append(f"line {number}, {line['send']!s:.100}: {change}")
+                if not change.endswith(MENDED):
+                    found.append(f"line {number}, {line['send']!s:.100}: {change}")
     assert not found, "\n".join(found[:30])
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 import pytest
 
 from scorekeeper.referee.sighting import Seen, Sighting
+from tests.compatibility.test_releases import differences
 from tests.helpers import ROOT
 from tests.scenes import write_photo
 
@@ -144,4 +145,5 @@ def test_history_pages_resume_and_delete(phone):
 def test_a_backup_goes_in_and_comes_out_the_same(connect):
     phone, sample = connect(), (ROOT / "tests/samples/backup-1.json").read_bytes()
     assert phone.post("/api/import", data=sample).json == {"added": 2}
-    assert phone.get("/api/export.json").json["games"] == json.loads(sample)["games"]
+    ours, released = phone.get("/api/export.json").json["games"], json.loads(sample)["games"]
+    assert list(differences(released, ours)) == []

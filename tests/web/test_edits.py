@@ -76,3 +76,49 @@ def test_shuffle_lets_anyone_start_and_keeps_the_order_round_the_table(phone, ta
     orders = {tuple(player["name"] for player in state["players"]) for state in states}
     assert orders == {tuple(FOUR[first:] + FOUR[:first]) for first in range(4)}
     assert {state["current"] for state in states} == {0}
+
+
+def test_a_total_is_adjusted_in_any_game_with_a_line_of_its_own(phone, game):
+    given = {"player": 1, "points": -500}
+    assert phone.post(f"{game}/preview/adjust", json=given).json["changes_banked"]
+    reply = phone.post(f"{game}/adjust", json=given)
+    assert totals(reply) == [0, 500, 0, 0]
+    assert [(each["name"], each["change"]) for each in reply.json["adjustments"]] == [("Bob", -500)]
+    assert '"","Bob","","adjustment",-500,500' in phone.get("/api/export.csv").text
+
+
+@pytest.mark.parametrize("points", [0, 75, "100", None, 10**9])
+def test_an_adjustment_needs_a_multiple_of_50(phone, points):
+    reply = phone.post("/api/game/adjust", json={"player": 0, "points": points})
+    assert (reply.status_code, reply.json["field"]) == (400, "points")
+
+
+def test_a_head_start_goes_with_its_player_whoever_starts(phone):
+    given = {"players": FOUR, "head_starts": [0, 2000], "shuffle": True}
+    for _ in range(8):
+        players = phone.post("/api/games", json=given).json["players"]
+        assert {each["name"]: each["total"] for each in players if each["total"]} == {"Bob": 2000}
+    for wrong in ([10_000], [25], [0] * 5):
+        assert phone.post("/api/games", json=given | {"head_starts": wrong}).status_code == 400
+
+
+def test_new_rules_are_laid_over_the_games_own(phone):
+    rules = {"steal": True, "points": {"three_pairs": 750}}
+    phone.post("/api/games", json={"players": FOUR, "rules": rules})
+    phone.post("/api/game/throw", json={"dice": [1, 2, 3, 4, 5, 6]})
+    state = phone.post("/api/game/rules", json={"rules": {"points": {"run": 1500}}}).json
+    assert (state["turn_points"], state["rules"]["steal"]) == (1500, True)
+    assert state["rules"]["points"]["three_pairs"] == 750
+    for wrong in ({}, {"rules": 5}, {"rules": {"stael": True}}, {"rules": {"points": 5}}):
+        assert phone.post("/api/game/rules", json=wrong).status_code == 400
+    assert phone.post("/api/game/undo").json["turn_points"] == 3000
+
+
+def test_the_coach_says_that_it_cannot_advise_on_adding_to_triples(phone):
+    state = phone.post("/api/games", json={"players": FOUR, "rules": {"add_to_triples": True}}).json
+    phone.post("/api/game/throw", json={"dice": [4, 4, 4, 2, 3, 6]})
+    reply = phone.get("/api/game/advice")
+    assert (reply.status_code, "cannot advise" in reply.json["error"]) == (409, True)
+    phone.post("/api/game/bank")
+    left_out = phone.get(f"/api/games/{state['id']}/review").json["players"][0]["left_out"]
+    assert left_out == [{"why": "rules", "turns": 1, "points": 400}]

@@ -71,6 +71,12 @@ def _is_reliable(game: Game) -> bool:
     return are_reliable(game.rules, len(game.players))
 
 
+def _was_reliable(game: Game) -> bool:
+    """Under all the rules that it has been played by."""
+    earlier = {turn.rules for turn in game.turns}
+    return _is_reliable(game) and all(are_reliable(each, len(game.players)) for each in earlier)
+
+
 def _is_shown() -> bool:
     return context().table.archive.preference(CHANCES) is True
 
@@ -109,7 +115,7 @@ def chart(game_id: str) -> dict[str, list[LineJson]]:
     """No lines unless the table wants them, and they can be relied on."""
     saved = context().table.archive.load(game_id)
     everyone = saved.game.players + saved.game.departed
-    if not _is_shown() or len(everyone) == 1 or not _is_reliable(saved.game):
+    if not _is_shown() or len(everyone) == 1 or not _was_reliable(saved.game):
         return {"players": []}
     by_turn = _chart(saved)
     return {

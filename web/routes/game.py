@@ -8,11 +8,12 @@ from flask import Blueprint, abort
 from scorekeeper.game import moves
 from scorekeeper.game.names import Seats, check_distinct
 from scorekeeper.rules.house import Rules
-from scorekeeper.schema import Whole, parse
+from scorekeeper.schema import Whole, parse, wrong
 from scorekeeper.view.doubts import QuestionJson, question_json
 from scorekeeper.view.preview import PreviewJson, preview
 from scorekeeper.view.state import SheetJson, StateJson, sheet, state
 from scorekeeper.view.status import StatusJson, status_json
+from scorekeeper.wording import say
 from web import body
 from web.context import context
 
@@ -30,6 +31,12 @@ class NewGame(Versioned):
     players: Seats
     rules: Annotated[Rules, lambda value, _: Rules.from_json(value)] | None = None
     shuffle: bool = False
+    head_starts: tuple[moves.SignedPoints, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.head_starts) > len(self.players):
+            expected = say("input.list_of_at_most", most=len(self.players))
+            raise wrong("head_starts", self.head_starts, expected)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +61,8 @@ def _move(kind: str) -> tuple[moves.Move, int | None]:
         abort(404)
     given = body.parsed()
     version = parse(Versioned, {"version": given.pop("version", None)}, "request").version
+    if kind == "rules" and given.get("rules") is not None:
+        given["rules"] = context().table.snapshot.require().game.rules.with_changes(given["rules"])
     return moves.from_json({**given, "move": kind}), version
 
 
@@ -61,7 +70,8 @@ def _move(kind: str) -> tuple[moves.Move, int | None]:
 def start() -> StateJson:
     given = body.read(NewGame)
     check_distinct(given.players)
-    return state(context().table.start(given.players, given.rules, given.version, given.shuffle))
+    options = given.rules, given.version, given.shuffle, given.head_starts
+    return state(context().table.start(given.players, *options))
 
 
 @routes.post("/game/rematch")

@@ -14,6 +14,7 @@ from scorekeeper.rules.declared import SETTINGS
 from scorekeeper.rules.house import Rules
 from scorekeeper.rules.presets import POINT_TABLES
 from scorekeeper.schema import parse
+from scorekeeper.view.state import state
 from scorekeeper.wording import say
 from web import body, house_rules
 from web.context import context
@@ -73,9 +74,12 @@ def _setup(game: Game | None) -> Setup:
 
 @routes.get("/new")
 def new_game() -> str:
-    table, setup = context().table, _setup(_game())
+    snapshot, setup = context().table.snapshot, _setup(_game())
+    playing = snapshot.game and snapshot.game.winner is None
+    changing = playing and "change" in request.args
     given = {
         "players": [{"name": each.name, "computer": each.computer} for each in setup.players],
+        "changing": state(snapshot) if changing else None,
         "named": _named(),
         "standard": house_rules.choice(say("new.standard"), Rules()),
         "published": house_rules.published(),
@@ -85,14 +89,13 @@ def new_game() -> str:
         ],
         "preview": house_rules.preview(setup.rules),
     }
-    playing = table.snapshot.game
     return render_template(
         "new.html",
         given=given,
         rules=setup.rules,
         settings=SETTINGS.values(),
         max_name=MAX_NAME,
-        in_progress=playing and playing.winner is None,
+        in_progress=playing and not changing,
     )
 
 

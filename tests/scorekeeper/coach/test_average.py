@@ -70,6 +70,9 @@ MIXES = st.builds(
     must_throw_hot_dice=st.booleans(),
     take_over=st.booleans(),
     confirm_score=st.sampled_from([0, 200]),
+    bank_whole_hundreds=st.booleans(),
+    nothing_costs=st.sampled_from([0, 1000]),
+    three_zeros_wipe=st.booleans(),
     points=st.sampled_from([Points(), Points(low_run=500, full_house=750, nothing=500)]),
 )
 

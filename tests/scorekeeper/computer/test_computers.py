@@ -41,6 +41,10 @@ def thrown(game):
         Rules(500, True, True, True, True, True, 1500, True),
         Rules(target=1000, ending="exact", minimum_bank=300, dice=5, must_throw_hot_dice=True),
         Rules(target=2000, ending="one_more_turn", take_over=True, confirm_score=200),
+        Rules(target=1500, add_to_triples=True, bank_whole_hundreds=True),
+        Rules(
+            0, True, target=1500, three_zeros_wipe=True, nothing_costs=500, bank_whole_hundreds=True
+        ),
     ],
 )
 def test_every_strength_plays_a_game_to_its_end(rules):

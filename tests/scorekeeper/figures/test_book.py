@@ -6,11 +6,15 @@ from contextlib import closing
 import pytest
 
 from scorekeeper import Rules
+from scorekeeper.coach.review import review
 from scorekeeper.figures import records
-from scorekeeper.game.moves import SetScore
+from scorekeeper.game.moves import Adjust, Correct, Seat, SetScore
+from scorekeeper.game.names import Seated
+from scorekeeper.storage.spreadsheet import as_csv
 from scorekeeper.storage.transcript import Transcript
 from scorekeeper.table.table import Table
-from tests.helpers import ZERO, moves, seats
+from scorekeeper.view.state import sheet
+from tests.helpers import ZERO, dice, moves, seats
 from tests.scorekeeper.storage.games import SAMPLES, carry
 
 WIN, LOSE = f"111234 bank {ZERO}", f"{ZERO} 111234 bank"  # for the first of two, to 1,000
@@ -137,9 +141,9 @@ def test_the_figures_replay_nothing_and_follow_a_correction_to_a_past_game(table
     book = table.archive.book(without=current.id)
     table.play(*moves(ZERO))
     assert table.archive.book(without=current.id) is book
-    table.amend(past.id, SetScore(1500, turn=1))
+    table.amend(past.id, Correct(dice("111554"), throw=1))
     monkeypatch.delattr(Transcript, "replay")
-    assert records.held(table.archive.book(without=current.id))[0]["value"] == 1500
+    assert records.held(table.archive.book(without=current.id))[0]["value"] == 1100
 
 
 def test_streaks_follow_the_order_in_which_games_ended_wherever_they_go(tmp_path, table):
@@ -193,13 +197,39 @@ def test_whoever_takes_over_a_seat_gets_its_outcome_but_not_its_turns(table):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "holder"),
-    [("Dna", "Dan", "Dan"), ("Al", "Alexandra", "Alexandra"), ("Ann", "Dan", "Ann")],
+    ("old", "new", "same_person", "holder"),
+    [
+        ("Grandpa", "Grandma", False, "Grandpa"),
+        ("Grandpa", "Grandma", None, "Grandpa"),
+        ("Gran", "Tom", False, "Gran"),
+        ("Peggy", "Margaret", True, "Margaret"),
+        ("ann", "Ann", None, "Ann"),
+    ],
 )
-def test_a_name_that_is_only_respelt_keeps_its_turns(table, old, new, holder):
-    play(table, "123456 bank", [old, "Bob"], 5000)
-    table.play(seats((0, new), (1, "Bob")))
+def test_people_say_whose_the_turns_under_a_new_name_are(table, old, new, same_person, holder):
+    play(table, f"123456 bank {ZERO}", [old, "Bob"], 5000)
+    table.play(Seat((Seated(new, 0, same_person=same_person), Seated("Bob", 1))))
+    saved = table.play(*moves("122346 bank")).saved
     assert held(table) == {"Best turn": (holder, 3000)}
+    assert [turn["name"] for turn in sheet(saved)["turns"]] == [holder, "Bob", new]
+    rows = "".join(as_csv([saved])).splitlines()[1:]
+    assert [row.split(",")[3].strip('"') for row in rows] == [holder, "Bob", new]
+    shares = {each["name"]: each["total"] for each in review(saved.game)}
+    assert shares == ({new: 3100} if holder == new else {holder: 3000, new: 100}) | {"Bob": 0}
+
+
+def test_a_score_set_by_hand_is_no_best_turn(table):
+    play(table, "122346 bank", target=10_000)
+    play(table, "", target=10_000)
+    table.play(SetScore(5000))
+    assert (held(table), news(table)) == ({"Best turn": ("Ann", 100)}, [])
+
+
+def test_an_adjustment_counts_toward_no_average_or_record(table):
+    play(table, "")
+    table.play(Adjust(0, 900), *moves(f"122346 bank {ZERO}"))
+    assert careers(table, "name", "wins", "turns", "average_turn")[0] == ("Ann", 1, 1, 100)
+    assert held(table) == {"Best turn": ("Ann", 100)}
 
 
 def test_points_that_were_taken_over_are_lost_only_once_a_throw_has_scored(table):

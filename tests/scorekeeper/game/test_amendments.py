@@ -86,8 +86,7 @@ def test_a_reorder_costs_nobody_their_last_turn():
 
 
 def test_a_correction_never_moves_a_set_score_to_another_player():
-    with pytest.raises(Illegal, match="another player"):
-        record(ZERO).play(SetScore(500)).play(Correct(dice("223341")))
+    assert totals(record(ZERO).play(SetScore(500)).play(Correct(dice("223341"))).game) == [100, 500]
 
 
 @pytest.mark.parametrize("turn", [2, None])

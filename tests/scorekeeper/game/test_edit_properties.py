@@ -89,7 +89,7 @@ def check_edit(table, edit, turn):
 
     old_rows, new_rows = rows(before), rows(after)
     changed = {each for each in old_rows | new_rows if old_rows.get(each) != new_rows.get(each)}
-    assert changed - set(turn.move_ids) <= set(shown["other_turns"])
+    assert changed - {turn.id, *turn.move_ids} <= set(shown["other_turns"])
     assert [each["after"] for each in shown["totals"]] == [p.total for p in after.game.players]
     assert shown["winner_changes"] == (before.game.winner != after.game.winner)
     assert all(each >= turn.id for each in changed) or isinstance(edit, Stray | Pick)

@@ -179,14 +179,14 @@ def test_it_overrules_what_people_and_the_referee_said_of_that_turn_before():
 @pytest.mark.parametrize(
     ("move", "reason"),
     [
-        (SetTurn(ANN, turn=1), "Ann's already"),
-        (SetTurn(BOB, turn=2), "no such turn"),
-        (SetTurn(9, turn=1), "not in this game"),
-        (SetTurn(2, turn=1), "Cy could not have played"),
+        (SetTurn(ANN, turn=2), "Ann's already"),
+        (SetTurn(BOB, turn=3), "no such turn"),
+        (SetTurn(9, turn=2), "not in this game"),
+        (SetTurn(2, turn=2), "Cy could not have played"),
     ],
 )
 def test_a_turn_that_cannot_be_given_is_refused(move, reason):
-    log = record("111234 523 bank").play(seats((0, "Ann"), (1, "Bob"), (None, "Cy")))
+    log = go_on(record("", FOUR[:3]), seats((0, "Ann"), (1, "Bob")), "111234 523 bank")
     with pytest.raises(Illegal, match=reason):
         log.play(move)
 
@@ -252,7 +252,7 @@ def score(points, **turn):
             [score(100), score(200), score(300), score(20_000), score(10_000, turn=1)],
             [10_300, 20_200],
         ),
-        # The forms that are written today.
+        # The later forms of format 2.
         (
             [throw("123466"), score(500, ends=1), {"move": "correct", "dice": dice("223466")}],
             [500, 0],

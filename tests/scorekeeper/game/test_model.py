@@ -12,7 +12,7 @@ from scorekeeper.game.log import Log
 from scorekeeper.game.moves import Bank, ThrowDice
 from tests.scorekeeper.rules.mixes import any_dice, any_rules
 
-NOT_MODELLED = ("one_die_per_combination", "confirm_score")
+NOT_MODELLED = ("one_die_per_combination", "confirm_score", "add_to_triples")
 
 
 def parts(dice):
@@ -60,7 +60,7 @@ class Model:
 
     def next_turn(self, offer):
         self.me = self.turns % len(self.totals)
-        self.first, self.misses, self.worths = True, 0, {}
+        self.first, self.misses, self.worths, self.held = True, 0, {}, []
         self.choices = {self.rules.dice: 0} | (offer if offer and len(self.totals) > 1 else {})
 
     def end(self, offer=None):
@@ -77,7 +77,10 @@ class Model:
         rules, me, size, first = self.rules, self.me, len(dice), self.first
         carried, last_die = self.choices[size], size == 1 and not first
         self.first = False
-        if rules.six_of_a_kind_wins and dice.count(dice[0]) == rules.dice:
+        if (
+            rules.six_of_a_kind_wins
+            and dice.count(1 if rules.only_ones_win else dice[0]) == rules.dice
+        ):
             self.winner = me
             return
         if rules.four_twos_wipe and dice.count(2) >= 4:
@@ -92,7 +95,8 @@ class Model:
         bonus = 500 * (self.bonuses + 1) * (last_die and rules.last_die_bonus)
         room = rules.target - self.totals[me] if rules.ending == "exact" else 10**9
         held = [(size - kept, carried + bonus + points) for kept, points in found]
-        self.worths = dict(sorted(pair for pair in held if pair[1] <= room))  # by dice left
+        self.held = [pair for pair in held if pair[1] <= room]
+        self.worths = dict(sorted(self.held))  # by dice left
         if self.worths:
             self.bonuses += bool(bonus)
             self.zeros[me] *= rules.three_zeros_any_throw or not first
@@ -103,20 +107,31 @@ class Model:
         else:
             self.zeros[me] += first or rules.three_zeros_any_throw
             if self.zeros[me] == 3:
-                self.totals[me] -= rules.three_zeros_cost * rules.three_zeros_penalty
+                cost = max(self.totals[me], 0) if rules.three_zeros_wipe else rules.three_zeros_cost
+                self.totals[me] -= cost * rules.three_zeros_penalty
                 self.zeros[me] = 0
+            if first and size == rules.dice and not rules.points.nothing:
+                self.totals[me] -= rules.nothing_costs
             self.end({size: carried} if rules.steal and not first else None)
 
+    def lands(self, points):
+        return self.rules.ending == "exact" and self.totals[self.me] + points == self.rules.target
+
+    def bankable(self):
+        step = 100 if self.rules.bank_whole_hundreds else 50
+        return max((p for _, p in self.held if p % step == 0 or self.lands(p)), default=0)
+
     def can_bank(self):
-        rules, points = self.rules, max(self.worths.values(), default=0)
-        if points and rules.ending == "exact" and self.totals[self.me] + points == rules.target:
+        rules, points = self.rules, self.bankable()
+        if points and self.lands(points):
             return True
         least = max(1, rules.minimum_bank, rules.opening_score * (self.me not in self.banked))
-        return points >= least and not (rules.must_throw_hot_dice and self.worths.get(0) == points)
+        hot_is_best = self.worths.get(0) == max(self.worths.values(), default=0)
+        return points >= least and not (rules.must_throw_hot_dice and hot_is_best)
 
     def bank(self):
-        rules, points = self.rules, max(self.worths.values())
-        left = max(left for left, each in self.worths.items() if each == points)
+        rules, points = self.rules, self.bankable()
+        left = max(left for left, each in self.held if each == points)
         self.totals[self.me] += points
         self.zeros[self.me], self.banked[self.me] = 0, self.turns
         unopened = rules.opening_score and (self.me + 1) % len(self.totals) not in self.banked

@@ -12,7 +12,9 @@ from device import config
 from scorekeeper import Malformed, Refusal, Rules
 from scorekeeper.game import moves
 from scorekeeper.game.moves import (
+    Adjust,
     Bank,
+    ChangeRules,
     Correct,
     HandOver,
     KeepDice,
@@ -51,6 +53,8 @@ def any_move(game, rng):
         SetTurn(rng.randrange(4), rng.choice([None, *(t.id for t in game.all_turns)])),
         HandOver(rng.choice([None, old and old.id])),
         Stray(old and old.id),
+        Adjust(rng.randrange(4), rng.choice([-500, 50, 1000, game.rules.target])),
+        ChangeRules(any_rules(rng)),
         Skip(),
         Pass(),
         Undo(),
@@ -59,8 +63,8 @@ def any_move(game, rng):
 
 
 def assert_sound(game, rng):
-    """The totals are the turns' sums, and every move that the game offers is legal."""
-    by_turns = {turn.player.id: total for turn, total in game.running_totals()}
+    """The totals are the sheet's sums, and every move that the game offers is legal."""
+    by_turns = {line.entry.player.id: line.total for line in game.lines()}
     assert all(by_turns.get(each.id, 0) == each.total for each in game.players)
     assert bool(game.next_sizes) == (game.winner is None)
     offered = [ThrowDice(any_dice(rng, size)) for size in game.next_sizes]
@@ -99,10 +103,9 @@ def test_undo_reload_refusal_and_a_legal_move_under_any_mix_of_rules(seed, playe
 
 
 @given(SEEDS)
-def test_any_rules_survive_both_of_their_forms(seed):
+def test_any_rules_survive_json(seed):
     rules = any_rules(random.Random(seed))
     assert Rules.from_json(through_json(rules.to_json())) == rules
-    assert Rules.from_json(through_json(rules.to_stored())) == rules
 
 
 def through_json(value):

@@ -137,10 +137,10 @@ def test_a_combination_has_a_code_besides_its_name():
 def test_the_released_arguments_keep_their_places():
     points = Points(300, 1000, 2000, 3000, 1500, 750, 800, 2500, False)
     rules = Rules(500, True, False, True, False, True, 5000, True, points)
-    stored = rules.to_stored()
-    assert list(stored.values())[:-1] == [500, True, False, True, False, True, 5000, True]
-    assert list(stored)[-3:] == ["target", "one_die_per_combination", "points"]
-    assert list(stored["points"].items())[-2:] == [
+    stored = rules.to_json()
+    assert list(stored.values())[:8] == [500, True, False, True, False, True, 5000, True]
+    assert list(stored)[6:9] == ["target", "one_die_per_combination", "points"]
+    assert list(stored["points"].items())[7:9] == [
         ("two_triples", 2500),
         ("six_of_a_kind_is_pairs", False),
     ]

@@ -22,6 +22,7 @@ THROWS = {
     "Dutch Farkle": "111=1000 1111=2000 11111=4000 111111=8000 444=400",
     "Greedy": "1=100 11=200 111=1000 5=50 22=0",
     "Dice 10000": "3333=600 33333=1200 111111=8000 123456=1500 224455=1000 222266=1500 33344=1500",
+    "Dix Mille": "666666=6000 555555=5000 123456=1200 12345=600 23456=600 224466=600 444=400",
 }
 
 
@@ -92,6 +93,12 @@ def test_dutch_farkle_has_two_minimums_three_tries_and_compulsory_hot_dice():
 def test_greedy_opens_at_600_and_gives_one_more_turn():
     assert [under("Greedy", throw).can_bank for throw in ("55523", "66623")] == [False, True]
     assert under("Greedy", "22346 11123 bank", target=1000).winner is None
+
+
+def test_dix_mille_has_the_fleur_a_full_hand_that_is_thrown_and_a_win_for_six_1s():
+    assert totals(under("Dix Mille", f"111234 bank 222346 234 {ZERO}")) == [0, 0]
+    assert under("Dix Mille", "123456").no_bank == "must_throw"
+    assert [under("Dix Mille", throw).winner for throw in ("111111", "666666")] == [0, None]
 
 
 def test_a_released_point_table_changes_the_points_alone_whatever_its_case():

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from scorekeeper import Malformed, Rules
+from scorekeeper.game.saved import SavedGame
 from scorekeeper.storage import archive, backup
 from scorekeeper.storage.backup import Backup
 from scorekeeper.table.table import Table
@@ -32,7 +33,10 @@ def test_a_backup_of_format_1_imports_and_exports_the_same_and_twice_adds_nothin
     version = table.snapshot.version
     assert (table.restore(Backup(SAMPLE)).games, table.snapshot.version) == (0, version)
     ours, released = json.loads(exported(table).decode("ascii")), json.loads(SAMPLE)
-    assert (ours["games"], ours["current"]) == (released["games"], released["current"])
+    assert ours["current"] == released["current"]
+    assert [*map(SavedGame.from_json, ours["games"])] == [
+        *map(SavedGame.from_json, released["games"])
+    ]
 
 
 def test_a_game_that_went_on_elsewhere_is_brought_up_to_date(table, other):
@@ -122,7 +126,7 @@ def test_our_own_export_is_refused_once_a_move_is_mangled(table):
         (SAMPLE[:-20], "cut short"),
         (SAMPLE + b"{}", "is damaged"),
         (SAMPLE.replace(b"Bob", b"B\xf6b"), "is damaged"),
-        (SAMPLE.replace(b'"format": 1', b'"format": 3'), "newer version"),
+        (SAMPLE.replace(b'"format": 1', b'"format": 4'), "newer version"),
         (SAMPLE.replace(b'"current"', b'"curent"'), "did you mean 'current'"),
         (SAMPLE.replace(b"[2,2,3,4,6]", b"[2,2,3,4,7]"), "Game 2"),
         (SAMPLE.replace(b"[2,2,3,4,6]", b"[2,2]"), "Game 2"),

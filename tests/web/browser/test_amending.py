@@ -9,11 +9,12 @@ from tests.web.browser.finger import expect_totals, tap
 
 
 @pytest.mark.parametrize("size", [PHONE, TV], ids=["phone", "TV"])
-def test_two_taps_correct_a_die(rig, visit, size):
+def test_a_banked_die_is_corrected_once_the_new_totals_have_been_seen(rig, visit, size):
     rig.new_game("122346 bank")
     page = visit(rig, "/tv" if size is TV else "/", size)
     tap(page, "6: correct this die")
     tap(page, "It was a 5")
+    tap(page, "Make the change")
     expect_totals(page, "150", "0")
 
 
@@ -32,10 +33,11 @@ def test_a_correction_that_cannot_stand_offers_to_set_the_turns_score(rig, visit
     tap(phone, "Ann, round 1")
     tap(phone, "2, scores")
     tap(phone, "It was a 3")
-    dialog = phone.get_by_role("dialog", name="Set the turn")
-    expect(dialog).to_contain_text("could not have gone as it did")
+    expect(phone.get_by_role("dialog", name="Ann's throw")).to_contain_text("could not have gone")
+    tap(phone, "Set the turn's score")
     phone.get_by_label("Points for the turn").fill("0")
     tap(phone, "Set the score")
+    tap(phone, "Make the change")
     expect(phone.locator(".outcome")).to_contain_text("Set by hand to 0")
     assert (rig.get()["players"][0]["total"], rig.get()["turn_points"]) == (0, 1000)
 
@@ -85,11 +87,13 @@ def test_a_turn_is_given_to_another_player_once_the_new_totals_have_been_seen(ri
     expect(phone.locator("tfoot td")).to_have_text(["300", "0", "1,000", "500"])
 
 
-def test_one_tap_hands_over_a_turn_that_began_two_throws_ago(rig, visit):
+def test_the_sheet_hands_over_a_turn_that_began_two_throws_ago(rig, visit):
     rig.new_game("123456 122346 22346")
-    phone = visit(rig)
-    tap(phone, "The next player's turn began with 1 2 2 3 4 6")
-    expect_totals(phone, "3,000", "0")
+    phone = visit(rig, "/sheet")
+    tap(phone, "Ann, round 1")
+    tap(phone, "Give the throws from 1 2 2 3 4 6 on to the next player")
+    tap(phone, "Make the change")
+    expect(phone.locator("tfoot td")).to_have_text(["3,000", "0"])
 
 
 def test_the_sheet_offers_to_undo_its_edit_only_until_play_goes_on(rig, visit):
@@ -98,6 +102,7 @@ def test_the_sheet_offers_to_undo_its_edit_only_until_play_goes_on(rig, visit):
     tap(phone, "Ann, round 1")
     tap(phone, "6: correct this die")
     tap(phone, "It was a 5")
+    tap(phone, "Make the change")
     expect(phone.locator("#undo")).to_be_visible()
     rig.play("111234")
     expect(phone.locator("#undo")).to_be_hidden()

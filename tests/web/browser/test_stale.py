@@ -10,7 +10,7 @@ from scorekeeper.game.names import name_key
 from tests.helpers import eventually
 from tests.web.browser.finger import choose, enter, expect_totals, hide, tap, type_in
 
-CHANGED = "changed on another screen"
+CHANGED = "has changed since this was opened"
 
 
 def test_two_phones_change_the_players_and_both_changes_count(rig, visit):
@@ -33,6 +33,33 @@ def test_two_phones_change_the_players_and_both_changes_count(rig, visit):
     expect(first.locator("#totals .name")).to_have_text(["Bob", "Anna", "Daniel", "Eve"])
 
 
+def test_a_stale_list_of_players_takes_up_another_phones_order(rig, visit):
+    rig.new_game(players=["Ann", "Bob", "Cy"])
+    phone = visit(rig)
+    choose(phone, "Players")
+    tap(phone, "Move player 2 up")
+    order = [{"id": 2, "name": "Cy"}, {"id": 0, "name": "Ann"}, {"id": 1, "name": "Bob"}]
+    rig.post("/api/game/players", players=order)
+    tap(phone, "Save")
+    expect(phone.locator("dialog .problem")).to_contain_text(CHANGED)
+    expect(phone.get_by_role("textbox", name="Player 1")).to_have_value("Cy")
+    tap(phone, "Save")
+    expect(phone.locator("dialog[open]")).to_have_count(0)
+    expect(phone.locator("#totals .name")).to_have_text(["Cy", "Ann", "Bob"])
+
+
+@pytest.mark.parametrize(("since", "shown"), [("234", "Zero, losing 200"), ("bank", "Banked 200")])
+def test_a_score_is_not_set_over_an_ending_that_the_dialog_never_showed(rig, visit, since, shown):
+    rig.new_game("155234")
+    phone = visit(rig)
+    choose(phone, "Set the score")
+    phone.get_by_label("Points for the turn").fill("750")
+    version = rig.play(since)["version"]
+    tap(phone, phone.locator("dialog .primary"))
+    expect(phone.get_by_role("dialog", name="Set the turn")).to_contain_text(shown)
+    assert rig.get()["version"] == version
+
+
 @pytest.mark.parametrize("past", [False, True], ids=["on the table", "a past game"])
 def test_two_phones_correct_one_throw_and_both_corrections_count(rig, visit, past):
     game = rig.new_game("122346 bank")["id"]
@@ -43,12 +70,14 @@ def test_two_phones_correct_one_throw_and_both_corrections_count(rig, visit, pas
         tap(phone, "Ann, round 1")
         tap(phone, f"{face}: correct this die")
     tap(first, "It was a 1")
+    tap(first, "Make the change")
     expect(first.locator("tfoot td")).to_have_text(["200", "0"])
     tap(second, "It was a 5")
     dialog = second.get_by_role("dialog", name="Ann's throw")
     expect(dialog).to_contain_text(CHANGED)
     tap(second, dialog.get_by_role("button", name="6: correct this die"))
     tap(second, "It was a 5")
+    tap(second, "Make the change")
     expect(first.locator("tfoot td")).to_have_text(["250", "0"])
 
 

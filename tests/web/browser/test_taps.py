@@ -168,6 +168,9 @@ def test_a_score_is_set_for_the_turn_that_was_meant_though_play_goes_on(rig, vis
     rig.play("123 bank 111234")
     expect(phone.locator("#turn h2")).to_have_text("Bob's turn")
     tap(phone, phone.locator("dialog .primary"))
+    expect(phone.locator("dialog[open]")).to_contain_text("Ann's turn now reads: Banked 300")
+    tap(phone, phone.locator("dialog .primary"))
+    tap(phone, "Make the change")
     expect_totals(phone, "750", "0")
     assert rig.get()["turn_points"] == 1000
 
@@ -278,6 +281,7 @@ def test_a_sheet_that_is_behind_undoes_nobody_elses_move(rig, visit, since):
     tap(phone, "Ann, round 1")
     tap(phone, "6: correct this die")
     tap(phone, "It was a 5")
+    tap(phone, "Make the change")
     expect(phone.locator("tfoot td")).to_have_text(["150", "0"])
     phone.keyboard.press("Escape")
     hide(phone, True)

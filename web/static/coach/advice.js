@@ -1,10 +1,11 @@
 // The coach on the scoreboard: the choice most likely to win, its reason, and a note for each keep.
 import { say } from "/wording/coach.js";
 import { request } from "../shared/api.js";
-import { el, fill, percent } from "../shared/dom.js";
+import { el, fill, percent, same } from "../shared/dom.js";
 
 let advice = null;
 let askedAt = null;
+let refusal = null; // why there is no advice under this game's rules
 
 function route({ turn, offer, winner, players, current }) {
   if (winner !== null || players[current].computer) return null;
@@ -18,8 +19,12 @@ function ask(path, table, redraw) {
     if (!table.state || answer.version !== table.state.version) return;
     advice = answer;
     redraw();
-  }, () => {
-    askedAt = null;
+  }, (error) => {
+    if (!error.cannot) askedAt = null;
+    else if (table.state) {
+      refusal = { text: error.message, rules: table.state.rules };
+      redraw();
+    }
   });
 }
 
@@ -33,6 +38,7 @@ export function showAdvice(node, table, redraw) {
   const path = route(table.state);
   if (advice && advice.version !== table.state.version) advice = null;
   if (path && askedAt !== table.state.version) ask(path, table, redraw);
+  if (refusal && same(refusal.rules, table.state.rules)) return fill(node, el("p", { class: "advice" }, refusal.text));
   fill(node, advice && el("p", { class: "advice", id: "advice" }, el("b", {}, headline(advice.win)), " ", advice.win.reason));
 }
 

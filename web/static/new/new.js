@@ -1,11 +1,13 @@
 // The new-game page: players, rules, start. The editor of rules lies behind #rules.
+// With ?change, it changes the rules of the game on the table instead.
 import { say } from "/wording/new.js";
+import { amender } from "../shared/amend.js";
 import { action, leave, post, request } from "../shared/api.js";
 import { $, button, el, fill, same, sheet, toast } from "../shared/dom.js";
 import { draft } from "../shared/leaving.js";
 import { watch } from "../shared/live.js";
 import { seatEditor } from "../shared/seats.js";
-import { isSameName } from "../shared/typed.js";
+import { isSameName, wholeNumber } from "../shared/typed.js";
 import { rulesEditor } from "./editor.js";
 
 const given = JSON.parse($("new-game").dataset.given);
@@ -21,7 +23,7 @@ const kept = draft("new-game", () => [location.search, given.players, given.prev
 const isByLink = location.search && performance.getEntriesByType("navigation")[0]?.type === "navigate";
 const unfinished = !isByLink && kept;
 const { players } = unfinished || given;
-const seats = seatEditor(players.length ? players : [{ name: "" }, { name: "" }]);
+const seats = seatEditor(players.length ? players : [{ name: "" }, { name: "" }], { headStarts: true });
 
 const choices = () => [...named, given.standard, ...given.published];
 const namesake = () => named.find(({ name }) => isSameName(name, $("name").value));
@@ -119,6 +121,18 @@ async function finishedRules() {
   return await saveRules(rules, false, [say("editor.only_now"), () => pick(null)]) ? rules : null;
 }
 
+const start = (rules) => post("/api/games", {
+  players: seats.players().map(({ name, computer }) => ({ name, computer })),
+  head_starts: seats.players().map(({ headStart }) => wholeNumber(headStart?.trim() || "0")),
+  rules,
+  shuffle: $("shuffle").checked,
+});
+
+const changeRules = given.changing && amender(given.changing, {}, ({ rules }) => {
+  if (!same(rules, given.changing.rules)) editor.set(rules);
+  given.changing.rules = rules;
+});
+
 const submitted = (work) => (event) => {
   event.preventDefault();
   work();
@@ -160,7 +174,7 @@ $("new-game").onsubmit = submitted(action(async () => {
   const rules = await finishedRules();
   if (!rules) return;
   try {
-    await post("/api/games", { players: seats.players(), rules, shuffle: $("shuffle").checked });
+    await (given.changing ? changeRules("rules", { rules }) : start(rules));
   } catch (error) {
     $("problem").textContent = error.message;
     return;
@@ -173,7 +187,7 @@ addEventListener("hashchange", () => {
   showStep();
 });
 watch(({ state }) => {
-  $("in-progress").hidden = state?.winner !== null;
+  $("in-progress").hidden = Boolean(given.changing) || state?.winner !== null;
 });
 if (unfinished) {
   ({ picked } = unfinished);

@@ -2,11 +2,14 @@
 import { say } from "/wording/keys.js";
 import { post } from "../shared/api.js";
 import { $, el, fill, toast } from "../shared/dom.js";
+import { table } from "../shared/live.js";
 
 const KEYS = [" ", "Enter", "PageDown", "ArrowRight", "AudioVolumeUp"];
 const WARN = 800; // ms, after which a press is on its way to becoming a hold
 const HOLD = 1500; // ms, as for the real button
+const DOUBLE = 1000; // ms, within which the same key again is the second half of a double press
 
+let elsewhere = { key: null, at: 0 }; // the last key that was not for the table
 let down = null; // the key that is down, until it has done its work
 let timers = [];
 let focusedByPointer = false;
@@ -27,13 +30,18 @@ function forget() {
 
 function send(action) {
   forget();
-  post("/api/button", { action }).catch((error) => toast(error.message));
+  post("/api/button", { action }, table.state && table.state.version).catch((error) => toast(error.message));
 }
 
 addEventListener("keydown", (event) => {
   if (event.key === "Tab") focusedByPointer = false;
-  if (!isForTheTable(event)) return;
+  if (!isForTheTable(event)) {
+    elsewhere = { key: event.key, at: performance.now() };
+    return;
+  }
   event.preventDefault();
+  // Enter has just scored a throw or closed a dialog, and must not go on to bank.
+  if (event.key === elsewhere.key && performance.now() - elsewhere.at < DOUBLE) return;
   if (event.repeat || down) return;
   down = event.key;
   timers = [setTimeout(() => toast(say("holding")), WARN), setTimeout(() => send("hold"), HOLD)];

@@ -1,6 +1,6 @@
 // The card at the top of the scoreboard: whose turn it is, and what the last throw did.
 import { say } from "/wording/board.js";
-import { correctable, handOverButton, isComputers, openThrow } from "../shared/amend.js";
+import { correctable, isComputers, openThrow } from "../shared/amend.js";
 import { colour } from "../shared/colours.js";
 import { scoringDice, smallDice } from "../shared/dice.js";
 import { $, button, el, fill, points, signed } from "../shared/dom.js";
@@ -41,7 +41,6 @@ function felt(state) {
     news.text && el("p", { class: "why" }, news.text),
     state.win_in_doubt && el("p", { class: "in-doubt" }, say("turn.in_doubt")),
     thrown && !turn.ending && earlier(state),
-    turn && handOverButton(state, turn, { class: "wide by-hand" }),
     over && el("a", { class: "button by-hand", href: `/games/${state.id}`, "data-key": "sheet" }, say("turn.see_sheet")));
 }
 

@@ -113,18 +113,18 @@ export const lostTry = (path, method, body) =>
 
 /**
  * Every try carries the same key, so the server makes the change once however often it arrives.
- * One that names a later version than the lost try did is another change, such as the next player's bank.
+ * One that is made at a later `version` of the game than the lost try was is another change, such as the next player's bank.
  */
-async function change(path, method, body) {
+async function change(path, method, body, version) {
   const lost = lostTry(path, method, body);
-  const key = lost && (!lost.version || body.version <= lost.version) ? lost.key : newKey();
+  const key = lost && (!lost.version || version <= lost.version) ? lost.key : newKey();
   const options = { method, body: JSON.stringify(body), headers: { "Idempotency-Key": key } };
   unanswered = null;
   for (const pause of [...PAUSES, null]) {
     try {
       return await send(path, options, PATIENCE.change);
     } catch (error) {
-      if (!error.status && !pause) unanswered = { what: gist(path, method, body), version: body && body.version, key, at: Date.now() };
+      if (!error.status && !pause) unanswered = { what: gist(path, method, body), version, key, at: Date.now() };
       if (error.status || !pause) throw error;
       await sleep(pause);
     }
@@ -144,11 +144,11 @@ async function pending(work) {
 }
 
 /** The `kind` of a body that is a Blob says how long it may take. */
-export function request(path, method = "GET", body = undefined, kind = "file") {
+export function request(path, method = "GET", body = undefined, kind = "file", version = body && body.version) {
   const attempt = () => {
     if (method === "GET") return send(path);
     if (body instanceof Blob) return send(path, { method, body }, PATIENCE[kind]);
-    return change(path, method, body);
+    return change(path, method, body, version);
   };
   const unlocked = () => attempt().catch(async (error) => {
     if (WAYS_IN.includes(error.way) && await unlock()) return attempt();
@@ -157,7 +157,7 @@ export function request(path, method = "GET", body = undefined, kind = "file") {
   return method === "GET" ? unlocked() : pending(unlocked);
 }
 
-export const post = (path, body = {}) => request(path, "POST", body);
+export const post = (path, body = {}, version = body.version) => request(path, "POST", body, undefined, version);
 
 /** Go to another page. It never returns, so the action that awaits it takes no further tap. */
 export function leave(path) {

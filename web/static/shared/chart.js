@@ -2,7 +2,7 @@
 import { say } from "/wording/sheet.js";
 import { colour, named } from "./colours.js";
 import { el, points, svg } from "./dom.js";
-import { everyone, rounds } from "./rounds.js";
+import { everyone, rounds, roundsBefore } from "./rounds.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [52, 10, 10, 20];
 
@@ -37,7 +37,11 @@ export function race(game, size = {}) {
   const series = everyone(game).map((player) => {
     const totals = played.map((round) => round.get(player.id)).map((turn) => (turn && turn.ending ? turn.total : null));
     const joined = Math.max(0, totals.findIndex((total) => total !== null));
-    return { player, values: [...Array(joined).fill(null), 0, ...totals.slice(joined)] };
+    const values = [...Array(joined).fill(null), 0, ...totals.slice(joined)];
+    for (const each of game.adjustments) {
+      if (each.player === player.id) values[Math.max(joined, roundsBefore(game, each))] = each.total;
+    }
+    return { player, values };
   });
   const { target } = game.rules;
   const best = Math.max(...series.flatMap(({ values }) => values));

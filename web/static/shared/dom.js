@@ -1,5 +1,6 @@
 // Builds elements. Strings always become text nodes, so a name can never become markup.
 import { say } from "/wording/page.js";
+import { openDialog } from "./back.js";
 
 export const $ = (id) => document.getElementById(id);
 const { lang } = document.documentElement;
@@ -83,7 +84,7 @@ export function sheet(title, content, submit) {
     busy = false;
   };
   $("toast").before(dialog);
-  dialog.showModal();
+  openDialog(dialog);
   return dialog;
 }
 

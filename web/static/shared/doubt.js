@@ -21,11 +21,7 @@ export function answers(list, choose, key, taken) {
 }
 
 /** An edit on another screen can renumber a mark's answers, so the one that was tapped must still be there. */
-const settle = action((game, kind, body) => {
-  const labelIn = ({ marks }) => marks.filter((mark) => mark.throw === body.throw)
-    .map((mark) => mark.answers.map(({ label }) => label)[body.answer]);
-  return amender(game, labelIn)(kind, body);
-});
+const settle = action((game, kind, body) => amender(game, { mark: body.throw })(kind, body));
 
 /** One tap confirms a mark or picks another explanation. One with no answers no longer fits the game. */
 export function markCard(game, mark, heading = say("mark.title")) {

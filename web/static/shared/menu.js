@@ -1,5 +1,6 @@
 // The menu that every page has, with the theme and the language.
 import { say } from "/wording/page.js";
+import { openDialog } from "./back.js";
 import { $, setting, toast } from "./dom.js";
 import "./taps.js";
 
@@ -23,7 +24,7 @@ paint();
 $("language").onchange = () =>
   fetch(`/language/${$("language").value}`).then(() => location.reload(), () => toast(say("unreachable")));
 
-$("open-menu").onclick = () => $("menu").showModal();
+$("open-menu").onclick = () => openDialog($("menu"));
 $("menu").onclick = (event) => {
   const outside = event.target === $("menu") && event.offsetY < 0;
   if (outside || event.target.closest("#game-menu button")) $("menu").close();

@@ -1,9 +1,9 @@
-// Shows the new totals before an edit that reaches beyond its own turn.
+// Shows the new totals before an edit that changes a banked score or reaches beyond its own turn.
 import { say } from "/wording/amend.js";
 import { named } from "./colours.js";
 import { el, points, sheet } from "./dom.js";
 
-export const reachesFurther = (preview) => preview.other_turns.length > 0 || preview.winner_changes;
+export const reachesFurther = (preview) => preview.changes_banked || preview.other_turns.length > 0 || preview.winner_changes;
 
 function outcome(preview) {
   if (preview.winner !== null) return say("preview.wins", { name: preview.winner });

@@ -1,7 +1,7 @@
 // One game's page: its marks, its grid, the race and the review. Any game can be put right here.
 import { say } from "/wording/sheet.js";
 import { showChances, showReview } from "../coach/sheet.js";
-import { amend } from "../shared/amend.js";
+import { adjustTotal, amend } from "../shared/amend.js";
 import { action, request } from "../shared/api.js";
 import { legend, race } from "../shared/chart.js";
 import { tellApart } from "../shared/colours.js";
@@ -82,6 +82,7 @@ async function undoEdit() {
   }
 }
 
+$("adjust").onclick = () => adjustTotal(game);
 $("undo").onclick = action(undoEdit);
 // A link cannot ask for the PIN, so a request that is as private goes first.
 $("recording").querySelector("a").onclick = action(async (event) => {
