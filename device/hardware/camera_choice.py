@@ -70,7 +70,7 @@ class CameraChoice:
     def __init__(self, config: Config) -> None:
         self._config, self._file = config, config.folder / "camera.json"
         self._chosen = files.recall(self._file, _text, usual="auto", damaged="none")
-        self._saving, self._has_asked = threading.Lock(), False
+        self._saving, self._must_ask = threading.Lock(), webcam.needs_permission()
         self._in_use: _InUse | None = None
         self.mains_hz = config.mains_hz  # a change takes effect at once
 
@@ -112,11 +112,10 @@ class CameraChoice:
 
     def ask_permission(self) -> None:
         """Call on the main thread, now and then. Asking opens a camera, so it awaits the choice."""
-        is_a_webcam = self._config.camera == "auto" and self._chosen not in ("auto", "none", "pi")
-        if is_a_webcam and not self._has_asked:
+        if self._must_ask and self.chosen not in ("auto", "none"):
             for each in webcams():
                 if each.id == self.chosen:
-                    self._has_asked = True
+                    self._must_ask = False
                     webcam.ask_permission(each.device)
 
     def open(self) -> Camera:

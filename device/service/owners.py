@@ -28,7 +28,7 @@ class _Key:
 
 
 def _stored(value: object) -> _Key:
-    return schema.parse(_Key, value, FILE)
+    return schema.parse(_Key, value, "key")
 
 
 def _digest(secret: str, pin: str | None) -> str:

@@ -40,7 +40,7 @@ class Settings:
         self.fixed = [
             name for name, usual in CHANGEABLE.items() if getattr(from_file, name) != usual
         ]
-        chosen = files.recall(self._store, _chosen, usual={}, damaged=None)
+        chosen = files.recall(self._store, _chosen, usual=dict[str, Any](), damaged=None)
         self.is_pin_lost = chosen is None and "pin" not in self.fixed
         self._chosen = chosen or {}
         self.config = replace(from_file, **self._not_fixed(self._chosen))

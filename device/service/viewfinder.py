@@ -74,7 +74,8 @@ class Viewfinder:
             return {**state, "fault": fault.text if fault else say("camera.no_picture")}
         reading = Grid(frame, area).within(uploads.aside(lambda: self._reader.read(frame)))
         faces = [die.face for die in reading.dice]
-        return {**state, "advice": tips(frame, reading, area), "faces": faces, "sure": reading.sure}
+        advice = [say("camera.lost_area")] if self._is_area_lost else tips(frame, reading, area)
+        return {**state, "advice": advice, "faces": faces, "sure": reading.sure}
 
     def set_area(self, area: object, seen: object = None) -> None:
         chosen = _area(area)

@@ -122,6 +122,7 @@ def test_a_play_area_that_cannot_be_read_shows_guests_nothing_until_it_is_drawn(
     (tmp_path / "play-area.json").write_text('{"left": 0.')
     owner = connect(loop=SimpleNamespace(frame=room("circle"), focus="fixed"))
     assert guest(owner).get("/api/camera/view.jpg").status_code == 404
+    assert "Draw it again" in owner.get("/api/camera").json["advice"][0]
     owner.post("/api/camera/area", json={"left": 0.25})
     assert guest(owner).get("/api/camera/view.jpg").status_code == 200
 

@@ -91,9 +91,13 @@ def webcams() -> list[Attached]:
     return sorted(found, key=lambda each: bool(UNLIKELY.search(each.name)))
 
 
+def needs_permission() -> bool:
+    return sys.platform == "darwin"
+
+
 def ask_permission(device: str) -> None:
     """Call on the main thread: only there can OpenCV have macOS ask for the camera."""
-    if sys.platform == "darwin" and device.isdecimal():
+    if needs_permission() and device.isdecimal():
         cv2.VideoCapture(int(device), cv2.CAP_AVFOUNDATION).release()
 
 

@@ -69,8 +69,9 @@ def test_an_owner_outlasts_a_restart_until_forget_pin(pi, config, claimed):
     assert again.get("/api/system").json["way"] == "claim"
 
 
-def test_a_key_that_cannot_be_read_leaves_the_pi_shut(pi, config, claimed):
-    (config.folder / "owner.json").write_text('{"secret": "')
+@pytest.mark.parametrize("damage", ['{"secret": "', "[]", "{}", '{"secret": ""}', '{"other": 1}'])
+def test_a_key_that_cannot_be_read_leaves_the_pi_shut(pi, config, claimed, damage):
+    (config.folder / "owner.json").write_text(damage)
     assert restarted(claimed, pi.connect()).get("/api/system").json["way"] == "press"
 
 

@@ -1,87 +1,19 @@
 // Talks to the server. A refusal becomes an Error whose message is the sentence for the player.
 import { say } from "/wording/page.js";
-import { el, sheet, toast } from "./dom.js";
+import { toast } from "./dom.js";
 import { justTapped } from "./taps.js";
 
 const PATIENCE = { read: 30_000, change: 8000, photo: 60_000, file: 3_600_000 }; // ms; a Pi imports thousands of games slowly
 const PAUSES = [300, 1200]; // ms before each repeat of a change that got no reply
 const SAME_TRY = 60_000; // ms within which a person's second try is the same change
-const PRESS_WAIT = 19_000; // ms; the box waits a little longer
-const PRESS_POLL = 500;
-const PIN_POLL = 2000;
-const WAYS_IN = ["pin", "claim", "press"]; // by which this device can become the owner's
+export const WAYS_IN = ["pin", "claim", "press"]; // by which this device can become the owner's
 
-let unlocking = null;
-let isWatchingPin = false;
 let unanswered = null; // the last change, if nobody knows whether it arrived
 
-const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Why this device is not the owner's, or null if it is. */
-const ownersRefusal = () => send("/api/unlock").then(() => null, (error) => error);
-
-/** Whatever is waiting for the PIN hears "unlocked" once it has been removed, too. */
-async function watchPin() {
-  isWatchingPin = true;
-  let refusal;
-  do {
-    await sleep(PIN_POLL);
-    refusal = document.hidden ? {} : await ownersRefusal();
-  } while (refusal && (!refusal.status || refusal.way === "pin"));
-  isWatchingPin = false;
-  dispatchEvent(new Event("unlocked"));
-}
-
-/** Repeat `attempt` while the box wants a press of its button, and say so in the dialog's `prompt`. */
-export async function withPress(attempt, prompt) {
-  const until = Date.now() + PRESS_WAIT;
-  try {
-    do {
-      try {
-        return await attempt();
-      } catch (error) {
-        if (!error.press) throw error;
-      }
-      prompt.textContent = say("press.now");
-      await sleep(PRESS_POLL);
-    } while (prompt.isConnected && Date.now() < until);
-  } finally {
-    prompt.textContent = "";
-  }
-  throw Object.assign(new Error(say("press.missed")), { press: true });
-}
-
-function askToBeOwner({ way, message }) {
-  const pin = el("input", { type: "password", inputmode: "numeric", autocomplete: "off", required: "" });
-  const prompt = el("p", { class: "prompt", role: "status" });
-  const attempt = () => send("/api/unlock", { method: "POST", body: JSON.stringify({ pin: pin.value }) });
-  const submit = WAYS_IN.includes(way) && (async () => {
-    await pending(() => withPress(attempt, prompt));
-    dispatchEvent(new Event("unlocked"));
-  });
-  const dialog = way === "pin"
-    ? sheet(say("pin.title"), [el("label", { class: "field" }, say("pin.label"), pin), el("button", { class: "primary" }, say("pin.unlock"))], submit)
-    : sheet(say("owner.title"), [el("p", {}, message), prompt, submit && el("button", { class: "primary" }, say("owner.mine"))], submit);
-  return new Promise((resolve) => {
-    const opened = () => {
-      resolve(true);
-      dialog.close();
-    };
-    addEventListener("unlocked", opened, { once: true });
-    dialog.addEventListener("close", () => resolve(false));
-  });
-}
-
-/** Make this device the owner's, once however many are waiting for that. Resolves to whether to try again. */
-export function unlock() {
-  const ask = (refusal) => (refusal ? askToBeOwner(refusal) : dispatchEvent(new Event("unlocked")));
-  if (!unlocking) {
-    unlocking = ownersRefusal().then(ask).finally(() => {
-      unlocking = null;
-    });
-  }
-  return unlocking;
-}
+/** Make this device the owner's. Most pages never need to, so the code for it is loaded late. */
+export const unlock = () => import("./owner.js").then((owner) => owner.unlock());
 
 /** One try. An error with no `status` means that there was no reply. */
 export async function send(path, options = {}, patience = PATIENCE.read) {
@@ -97,7 +29,7 @@ export async function send(path, options = {}, patience = PATIENCE.read) {
   } finally {
     clearTimeout(timer);
   }
-  if (answer.way === "pin" && !isWatchingPin) watchPin();
+  if (answer.way === "pin") import("./owner.js").then((owner) => owner.watchPin());
   if (!response.ok) throw Object.assign(new Error(answer.error), answer, { status: response.status });
   return answer;
 }
@@ -132,7 +64,7 @@ async function change(path, method, body, version) {
 }
 
 /** The control that was tapped shows that it is waiting, and takes no second tap meanwhile. */
-async function pending(work) {
+export async function pending(work) {
   const control = justTapped();
   if (!control) return work();
   control.setAttribute("aria-busy", "true");

@@ -1,7 +1,8 @@
 // The System page: how the box is, and the few things that its owner may change.
 import { say } from "/wording/system.js";
-import { action, post, request, send, withPress } from "../shared/api.js";
+import { action, post, request, send } from "../shared/api.js";
 import { $, el, figures, fill, sheet, toast } from "../shared/dom.js";
+import { withPress } from "../shared/owner.js";
 
 const REFRESH = 5000; // ms
 const HOT = 80; // °C, at which a Pi slows down
