@@ -124,4 +124,5 @@ def test_a_photo_whose_upload_stalls_does_not_hold_up_the_next(rig, visit):
         phone.locator("#photo").set_input_files(photo)
     phone.locator("#photo").set_input_files(photo)
     expect(phone.locator("dialog[open] .dice .die")).to_have_count(6)
-    assert len(stalled) == 1
+    [first] = stalled
+    first.abort()
