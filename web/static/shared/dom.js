@@ -12,8 +12,11 @@ export const percent = (chance, digits = chance > 0 && chance < 0.1 ? 1 : 0) =>
   chance.toLocaleString(lang, { style: "percent", minimumFractionDigits: digits });
 export const when = (iso) => new Date(iso).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 
-/** For what comes from the server, which writes keys in one order. */
-export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const inKeyOrder = (_, value) =>
+  (value && value.constructor === Object ? Object.keys(value).sort().reduce((all, key) => ({ ...all, [key]: value[key] }), {}) : value);
+
+/** Equal as JSON. The event stream and the routes write keys in different orders. */
+export const same = (one, other) => JSON.stringify(one, inKeyOrder) === JSON.stringify(other, inKeyOrder);
 
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
