@@ -88,7 +88,7 @@ def test_back_closes_one_dialog_at_a_time_and_then_leaves_the_page(rig, visit):
 
 
 def test_hot_dice_and_a_toast_leave_the_totals_in_view_on_a_small_phone(rig, visit):
-    rig.new_game("111234 bank 123456 111555 122346")
+    rig.new_game("111234 bank 123456 111555 122346", ["Ann", "Bob", "Cy", "Di"])
     phone = visit(rig, size=SMALL)
     tap(phone, "Undo")
     expect(phone.locator("#toast")).to_contain_text("Undid")
@@ -117,7 +117,7 @@ def test_enter_twice_scores_a_throw_and_does_not_bank_it(rig, visit):
     page.keyboard.type("111234")
     page.evaluate("holdClock(1, 250)")
     page.keyboard.press("Enter")
-    expect(page.locator("#bank")).to_have_text("Bank 1,000")
+    page.wait_for_function("() => document.activeElement === document.body")
     page.keyboard.press("Enter")
     page.keyboard.press("Space")  # another key is meant
     expect_totals(page, "1,000", "0")

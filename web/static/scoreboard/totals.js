@@ -31,6 +31,7 @@ function row(state, player, place, chance) {
 /** `chances` is each seat's chance of winning, if the table wants to see them. */
 export function showTotals(state, chances) {
   const { players } = state;
+  $("totals").classList.toggle("crowded", state.news.kind === "hot-dice");
   fill($("totals"), state.winner === null
     ? players.map((player, seat) => row(state, player, null, chances ? chances[seat] : undefined))
     : standings(state).map(([player, place]) => row(state, player, place)));
