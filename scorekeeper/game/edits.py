@@ -51,7 +51,9 @@ def play(log: Played, move: Move) -> Played:
         case Adjust():
             return log.stepped(move).then()  # it may reopen the game, and so bring marks
         case Pick():
-            return _pick(log, move)
+            after = _pick(log, move)
+        case ChangeRules() if log.found.asked:
+            raise Illegal(say("log.answer_first"))
         case _:
             return log.stepped(move) if isinstance(move, Step) else log.then(move)
     if reason := _contradiction(log, after):
@@ -66,12 +68,12 @@ def _contradiction(before: Played, after: Played) -> str | None:
         if game.room is not None and player.total > game.rules.target:
             return say("play.past_target", name=player.name, target=game.rules.target)
     # What comes after the game's end drops out, whatever it is.
-    end = (
-        after.found.ended_by[game.turns[-1].id] if game.winner is not None and game.turns else None
-    )
+    end = len(after.moves)
+    if game.winner is not None and game.turns:
+        end = after.found.ended_by[game.turns[-1].id]
     for move_id, reason in after.found.refused.items():
         move = after.moves[move_id - 1]
-        in_game = end is None or move_id <= end or isinstance(move, Adjust)
+        in_game = move_id <= end or isinstance(move, Adjust)
         is_new = move_id not in before.found.refused
         if in_game and is_new and isinstance(move, SetScore | Adjust | ChangeRules):
             return reason

@@ -7,11 +7,15 @@ from scorekeeper.game.moves import (
     Adjust,
     ChangeRules,
     Correct,
+    Doubt,
+    Explanation,
     HandOver,
+    Pick,
     SetScore,
     SetTurn,
     Stray,
     Undo,
+    Verdict,
 )
 from tests.helpers import ZERO, dice, record, seats, totals
 from tests.scorekeeper.game.test_edits import go_on, owners, scored
@@ -178,6 +182,15 @@ def test_the_last_throw_may_become_a_zero():
 def test_the_last_dies_bonus_is_not_counted_twice():
     game = changed(record("111552 1", last_die_bonus=True), target=5000).game
     assert (game.turn_points, game.bonuses) == (1700, 1)
+
+
+def test_dice_in_question_hold_up_new_rules_but_go_along_with_the_turn():
+    answers = Explanation("throw", dice("111234")), Explanation("no_throw")
+    log = record("", THREE).play(Verdict(answers, 0, "asked", Doubt("unseen")))
+    with pytest.raises(Illegal, match="Answer the question"):
+        changed(log, dice=5)
+    game = go_on(log, SetTurn(CY), Pick(1, 0)).game
+    assert (game.current, game.turn_points, game.turns) == (CY, 1000, ())
 
 
 def test_an_offer_goes_with_its_rule():

@@ -13,7 +13,7 @@ SMALL = {"width": 360, "height": 640}
 def test_a_head_start_and_a_forfeit_are_lines_on_the_sheet(rig, visit):
     rig.new_game()
     phone = visit(rig, "/new")
-    tap(phone, "Head starts")
+    tap(phone, phone.get_by_role("switch", name="Head starts"))
     enter(phone, "Head start for player 2", "2,000")
     tap(phone, phone.locator("#new-game > .primary"))
     expect_totals(phone, "0", "2,000")

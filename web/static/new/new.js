@@ -142,7 +142,7 @@ $("shuffle").checked = Boolean(unfinished?.shuffle);
 $("seats").append(seats.node);
 // Enter goes on to the next name. It starts the game only from the last, and never a game for one.
 $("seats").onkeydown = (event) => {
-  const fields = [...$("seats").querySelectorAll("input")];
+  const fields = [...$("seats").querySelectorAll(".seat input, input.under-seat")];
   if (event.key !== "Enter" || event.isComposing || !fields.includes(event.target)) return;
   const next = fields[fields.indexOf(event.target) + 1];
   if (!next && seats.players().length > 1) return;

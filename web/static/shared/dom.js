@@ -13,7 +13,7 @@ export const percent = (chance, digits = chance > 0 && chance < 0.1 ? 1 : 0) =>
 export const when = (iso) => new Date(iso).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 
 const inKeyOrder = (_, value) =>
-  (value && value.constructor === Object ? Object.keys(value).sort().reduce((all, key) => ({ ...all, [key]: value[key] }), {}) : value);
+  (value && value.constructor === Object ? Object.fromEntries(Object.keys(value).sort().map((key) => [key, value[key]])) : value);
 
 /** Equal as JSON. The event stream and the routes write keys in different orders. */
 export const same = (one, other) => JSON.stringify(one, inKeyOrder) === JSON.stringify(other, inKeyOrder);

@@ -57,6 +57,11 @@ export function seatEditor(players, { headStarts = false } = {}) {
     seats.push(seat);
   }
 
+  function switchHeadStarts() {
+    showsHeadStarts = !showsHeadStarts;
+    for (const seat of seats) seat.headStart = undefined;
+  }
+
   function drawPicks() {
     picks.hidden = !regulars.length;
     fill(picks, regulars.map((name, index) => {
@@ -127,10 +132,9 @@ export function seatEditor(players, { headStarts = false } = {}) {
     drawPicks();
     fill(list, seats.map(row), el("div", { class: "tiles" },
       button(say("add"), edit(() => seats.push({ name: "" }), last("input")), { disabled: isFull() }),
-      button(say("add_computer"), edit(addComputer, last(":enabled.icon")), { disabled: isFull() }),
-      headStarts && !showsHeadStarts && button(say("head_starts"), edit(() => {
-        showsHeadStarts = true;
-      }, () => "input.under-seat"), { class: "wide" })));
+      button(say("add_computer"), edit(addComputer, last(":enabled.icon")), { disabled: isFull() })),
+    headStarts && el("label", { class: "setting" }, el("span", {}, el("b", {}, say("head_starts"))),
+      el("input", { type: "checkbox", role: "switch", checked: showsHeadStarts, "data-key": "head-starts", onchange: edit(switchHeadStarts) })));
   }
 
   const filled = () => seats.filter((seat) => !isBlank(seat));
