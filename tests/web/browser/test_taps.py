@@ -265,7 +265,7 @@ def test_a_second_try_of_an_edit_that_never_arrived_overwrites_no_other_phones(r
     rig.post("/api/game/score", turn=turn, points=300)
     expect_totals(phone, "300", "0")
     tap(phone, phone.locator("dialog .primary"))
-    expect(phone.locator("dialog .problem")).to_contain_text("changed on another screen")
+    expect(phone.locator("dialog .problem")).to_contain_text("has changed since this was opened")
     expect(phone.get_by_role("dialog")).to_contain_text("Set by hand to 300")
     assert rig.get()["players"][0]["total"] == 300
     tap(phone, phone.locator("dialog .primary"))
