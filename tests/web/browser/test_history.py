@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.compatibility.test_releases import differences
 from tests.helpers import ROOT, ZERO
 from tests.web.browser.finger import double_tap, expect_totals, tap
 from tests.web.browser.layout import faults
@@ -25,7 +26,7 @@ def test_from_an_import_to_the_record_book_an_export_and_a_deletion(server, visi
     with phone.expect_download() as download:
         tap(phone, phone.get_by_role("link", name="Backup"))
     games = [json.loads(file.read_text())["games"] for file in (download.value.path(), SAMPLE)]
-    assert games[0] == games[1]
+    assert list(differences(games[1], games[0])) == []
 
     double_tap(phone, phone.get_by_role("button", name="Delete").last)
     assert len(server.get("/api/games")["games"]) == 2

@@ -98,14 +98,16 @@ def test_hot_dice_and_a_toast_leave_the_totals_in_view_on_a_small_phone(rig, vis
         assert not any(overlap(total, phone.locator(cover)) for cover in ("#toast", "#dock"))
 
 
-def test_players_opens_with_the_server_down_and_says_so_on_saving(rig, visit):
+def test_players_says_that_the_server_is_down_and_opens_once_it_is_back(rig, visit):
     rig.new_game()
     phone = visit(rig)
     expect_totals(phone, "0", "0")
     phone.route("**/*", lambda route: route.abort())
     choose(phone, "Players")
-    tap(phone, "Save")
-    expect(phone.locator("dialog .problem")).to_contain_text("cannot be reached")
+    expect(phone.locator("#toast")).to_contain_text("cannot be reached")
+    phone.unroute_all()
+    choose(phone, "Players")
+    expect(phone.get_by_role("dialog", name="Players")).to_be_visible()
 
 
 def test_enter_twice_scores_a_throw_and_does_not_bank_it(rig, visit):

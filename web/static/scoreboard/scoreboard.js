@@ -1,8 +1,7 @@
 // The scoreboard: puts the live table on the page.
 import { say } from "/wording/board.js";
-import { noteFor, showAdvice } from "../coach/advice.js";
 import { chances } from "../coach/chances.js";
-import { action, post } from "../shared/api.js";
+import { action, load, post } from "../shared/api.js";
 import { tellApart } from "../shared/colours.js";
 import { FACES, die } from "../shared/dice.js";
 import { $, button, el, fill, toast } from "../shared/dom.js";
@@ -23,6 +22,7 @@ import "./voice.js";
 const answer = action((id, index) => post("/api/question", { id, answer: index }));
 const drawn = new Map();
 let told; // the game as it was last drawn
+let coach; // its module, which only a device that wants advice loads
 
 /** Draw a part only when what it shows has changed, so that its pictures and animations are left alone. */
 function part(id, shows, draw) {
@@ -65,9 +65,18 @@ function showMarks(state) {
 
 function showCoach() {
   const wanted = switches.coach.get();
-  if (wanted) showAdvice($("verdict"), table, show);
+  if (wanted && coach === undefined) {
+    coach = null;
+    load("../coach/advice.js").then((module) => {
+      coach = module;
+      show();
+    }, () => {
+      coach = undefined;
+    });
+  }
+  if (wanted && coach) coach.showAdvice($("verdict"), table, show);
   else fill($("verdict"));
-  showChoices(wanted ? noteFor : undefined);
+  showChoices(wanted && coach ? coach.noteFor : undefined);
 }
 
 function showGame(state) {

@@ -1,11 +1,11 @@
 // The card at the top of the scoreboard: whose turn it is, and what the last throw did.
 import { say } from "/wording/board.js";
-import { correctable, isComputers, openThrow } from "../shared/amend.js";
 import { colour } from "../shared/colours.js";
 import { scoringDice, smallDice } from "../shared/dice.js";
 import { $, button, el, fill, points, signed } from "../shared/dom.js";
 import { fitted } from "../shared/fit.js";
 import { lastThrow } from "../shared/rounds.js";
+import { correctable, isComputers, openThrow } from "../shared/thrown.js";
 
 function band(state) {
   const player = state.players[state.current];

@@ -2,11 +2,12 @@
 import { say } from "/wording/amend.js";
 import { action, lostTry, post, request } from "./api.js";
 import { named } from "./colours.js";
-import { die, dieButton, facePicker, scoringDice } from "./dice.js";
+import { facePicker } from "./dice.js";
 import { button, el, fill, points, same, sheet, toast } from "./dom.js";
 import { isOnTable, move } from "./live.js";
 import { picture, pictureOf } from "./picture.js";
 import { isWanted, reachesFurther } from "./preview.js";
+import { dieButtons } from "./thrown.js";
 import { wholeNumber } from "./typed.js";
 
 const TRIES = 4; // for an edit that play keeps overtaking
@@ -136,19 +137,11 @@ export function adjustTotal(game) {
   ], () => adjust(1));
 }
 
-const dieButtons = (thrown, choose, chosen) => el("div", { class: "dice" }, scoringDice(thrown).map((scoring, index) => {
-  const face = thrown.dice[index];
-  return dieButton(face, say(scoring ? "throw.scoring_die" : "throw.die", { face }), () => choose(index), {
-    "data-key": `die-${thrown.id}-${index}`,
-    "aria-pressed": chosen === undefined ? null : String(index === chosen),
-  }, scoring);
-}));
-
 /**
  * A throw beside its picture: correct its dice, hand it over, or remove it.
  * A correction that cannot be made alone stays in the dialog, and is sent again with the next one.
  */
-export function openThrow(game, turn, opened, first = null) {
+export function throwDialog(game, turn, opened, first = null) {
   const { id } = opened;
   let thrown = opened; // undefined once another screen has removed it
   let { dice } = opened;
@@ -205,11 +198,3 @@ export function handOverButton(game, turn) {
   const send = action(() => amender(game, { turn: turn.id })("hand-over", { throw: thrown.id }));
   return button(label, send, { "data-key": "hand-over", class: "wide" });
 }
-
-/** Nobody misreads a computer's dice. */
-export const isComputers = (game, turn) => game.players.some((player) => player.id === turn.player && player.computer);
-
-/** A throw's dice, each of which can be tapped to correct it. */
-export const correctable = (game, turn, thrown) => (isComputers(game, turn)
-  ? el("div", { class: "dice" }, scoringDice(thrown).map((scoring, index) => die(thrown.dice[index], scoring)))
-  : dieButtons(thrown, (index) => openThrow(game, turn, thrown, index)));

@@ -91,6 +91,11 @@ export function request(path, method = "GET", body = undefined, kind = "file", v
 
 export const post = (path, body = {}, version = body.version) => request(path, "POST", body, undefined, version);
 
+/** A module that a page needs only later. A browser remembers one that failed, so a second try takes a new address. */
+export const load = (path) => import(path).catch(() => import(`${path}?${Date.now()}`)).catch(() => {
+  throw new Error(say("unreachable"));
+});
+
 /** Go to another page. It never returns, so the action that awaits it takes no further tap. */
 export function leave(path) {
   location.assign(path);

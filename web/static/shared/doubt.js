@@ -1,7 +1,6 @@
 // The scorekeeper's doubts: a question that is open, and the marks that it leaves on turns.
 import { say } from "/wording/amend.js";
-import { amender } from "./amend.js";
-import { action } from "./api.js";
+import { action, load } from "./api.js";
 import { dieButton } from "./dice.js";
 import { button, el } from "./dom.js";
 import { picture, pictureOf } from "./picture.js";
@@ -21,7 +20,10 @@ export function answers(list, choose, key, taken) {
 }
 
 /** An edit on another screen can renumber a mark's answers, so the one that was tapped must still be there. */
-const settle = action((game, kind, body) => amender(game, { mark: body.throw })(kind, body));
+const settle = action(async (game, kind, body) => {
+  const { amender } = await load("../shared/amend.js");
+  await amender(game, { mark: body.throw })(kind, body);
+});
 
 /** One tap confirms a mark or picks another explanation. One with no answers no longer fits the game. */
 export function markCard(game, mark, heading = say("mark.title")) {

@@ -1,10 +1,11 @@
 // The paper grid: a column for each player and a row for each round. A turn opens to its throws.
 import { say } from "/wording/sheet.js";
-import { correctable, giveTurn, handOverButton, isComputers, setScore } from "../shared/amend.js";
+import { giveTurn, handOverButton, setScore } from "../shared/amend.js";
 import { colour } from "../shared/colours.js";
 import { $, button, el, fill, points, sheet, signed } from "../shared/dom.js";
 import { markCard } from "../shared/doubt.js";
 import { everyone, rounds, roundsBefore } from "../shared/rounds.js";
+import { correctable, isComputers } from "../shared/thrown.js";
 
 const LONGEST_WORD = 20; // letters
 let opened = null; // the turn whose dialog is open
