@@ -19,7 +19,7 @@ RUN_AXE = """async (options) => {
 }"""
 
 
-def every_view(rig, page, on_tv="#race .chart"):
+def every_view(rig, page, on_tv="#advice"):
     """Yields once each page and dialog, crowded, has loaded."""
 
     def showing(selector, path=None):
