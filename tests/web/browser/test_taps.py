@@ -269,6 +269,7 @@ def test_a_second_try_of_an_edit_that_never_arrived_overwrites_no_other_phones(r
     expect(phone.get_by_role("dialog")).to_contain_text("Set by hand to 300")
     assert rig.get()["players"][0]["total"] == 300
     tap(phone, phone.locator("dialog .primary"))
+    tap(phone, "Make the change")
     expect_totals(phone, "500", "0")
 
 
