@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from scorekeeper.referee.sighting import Seen, Sighting
+from scorekeeper.referee.sighting import Came, Placing, Sighting
 from scorekeeper.table.table import Table
 from vision.media import overlay, photo
 from vision.reading import Array, Die
-from vision.tracker.rest import Rest
+from vision.tracker.placing import Rest, as_reading
 from vision.tracker.tracker import Tracker
+
+DIGITS = 4  # of a chance, so that a recording stays small
+AT_THE_EDGE = 0.8  # die widths from a face's centre to the picture's edge
 
 
 def _where(die: Die, frame: Array) -> str:
@@ -18,35 +21,39 @@ def _where(die: Die, frame: Array) -> str:
 
 
 def sighting(rest: Rest) -> Sighting:
-    dice = tuple(
-        Seen(
+    placings, (height, width) = [], rest.frame.shape[:2]
+    for each in rest.placings:
+        die, came = each.die, {way: round(chance, DIGITS) for way, chance in each.came.items()}
+        placing = Placing(
             each.id,
-            each.die.face,
-            each.change,
-            each.thrown,
-            each.struck,
-            each.die.confidence,
-            each.die.doubt,
-            _where(each.die, rest.frame),
+            tuple(round(chance, DIGITS) for chance in die.chances),
+            Came(**came) if each in rest.new else None,
+            each.state,
+            round(each.struck, DIGITS),
+            round(each.real, DIGITS),
+            die.doubt,
+            _where(die, rest.frame),
+            min(die.x, die.y, width - die.x, height - die.y) < AT_THE_EDGE * die.size,
         )
-        for each in rest.dice
-    )
-    return Sighting(rest.time, dice, rest.began, rest.side, rest.obscured)
+        if each.state != "gone" or each.struck > 0.01:
+            placings.append(placing)
+    return Sighting(rest.time, tuple(placings), rest.side, rest.cover, rest.moving)
 
 
 class Eye:
-    """One thread feeds it frames. With `pictures`, each throw's marked photo goes along."""
+    """One thread feeds it frames. With `pictures`, the latest throw's marked photo goes along."""
 
     def __init__(self, table: Table, tracker: Tracker, pictures: bool = True) -> None:
         self.tracker, self._table, self._pictures = tracker, table, pictures
         self.on_rest: Callable[[Rest], None] = lambda rest: None
+        self._picture: bytes | None = None
 
     def look(self, frame: Array, time: float) -> None:
         rest = self.tracker.update(frame, time)
-        seen = sighting(rest) if rest else None
-        if rest and seen and self._pictures and rest.lying.dice:
-            marked = rest.arrivals if rest.arrivals.dice else rest.lying
-            seen = replace(seen, picture=photo.encode(overlay.draw(rest.frame, marked), 640))
+        if rest and rest.new and self._pictures:
+            marked = rest.last_thrown if rest.new[-1] in rest.last_thrown else rest.new
+            self._picture = photo.encode(overlay.draw(frame, as_reading(marked)), 640)
+        seen = replace(sighting(rest), picture=self._picture) if rest else None
         self._table.see(self.tracker.phase, seen)
-        if rest:
+        if rest and rest.new:
             self.on_rest(rest)

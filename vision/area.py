@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from vision.reading import Array
+from vision.reading import Array, Die, Reading
 
 SMALLEST = 0.1  # of the view's width and height
 
@@ -55,3 +55,11 @@ class PlayArea:
             y, x = np.ogrid[top:bottom, left:right]
             part[self.depth((x + 0.5) / width, (y + 0.5) / height) < 0] = 0
         return part
+
+    def within(self, reading: Reading, frame: Array) -> Reading:
+        """The part of a frame's reading that counts."""
+
+        def holds(die: Die) -> bool:
+            return bool(self.depth(die.x / frame.shape[1], die.y / frame.shape[0]) > 0)
+
+        return Reading(tuple(filter(holds, reading.dice)), tuple(filter(holds, reading.suspects)))

@@ -1,9 +1,10 @@
 """`tenk read`: the dice in photos, and each new group of dice in videos."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from device.recording.replay import hold_last
@@ -11,6 +12,7 @@ from vision.media import overlay, photo
 from vision.media.video import Video, is_video
 from vision.reader.search import Reader
 from vision.reading import Array, Reading
+from vision.tracker.placing import Placing, Rest, as_reading
 from vision.tracker.tracker import Tracker
 
 
@@ -61,13 +63,38 @@ def read_file(file: str, reader: Reader) -> Iterator[FileReading]:
         start = time.perf_counter()
         yield FileReading(file, image, reader.read(image), (time.perf_counter() - start) * 1000)
         return
-    video, tracker, spent = Video(path), Tracker(reader), 0.0
-    for seconds, frame in hold_last(video.frames()):
+    video = Video(path)
+    yield from throws(file, video.frames(), Tracker(reader))
+    video.require_whole()
+
+
+def throws(
+    file: str, frames: Iterable[tuple[float, Array]], tracker: Tracker
+) -> Iterator[FileReading]:
+    """Each throw, once no more dice can be on their way, or as it last lay if some are taken."""
+    told, spent = 0, 0.0  # the id of the last placing that was told
+    waiting: tuple[Rest, list[Placing]] | None = None
+
+    def reading(rest: Rest, dice: list[Placing]) -> FileReading:
+        unseen = mean(each.came["rolled"] for each in dice) < 0.5
+        return FileReading(file, rest.frame, as_reading(dice), spent, rest.time, unseen)
+
+    for seconds, frame in hold_last(frames):
         start = time.perf_counter()
         rest = tracker.update(frame, seconds)
-        spent += (time.perf_counter() - start) * 1000
-        if rest and rest.arrivals.dice:
-            yield FileReading(file, rest.frame, rest.arrivals, spent, rest.time, rest.began is None)
-        if tracker.phase != "reading":
-            spent = 0
-    video.require_whole()
+        spent = (time.perf_counter() - start) * 1000
+        if not rest:
+            continue
+        lying = [each for each in rest.placings if each.state == "lying"]
+        if waiting and not {each.id for each in waiting[1]} <= {each.id for each in lying}:
+            yield reading(*waiting)
+            told = waiting[1][-1].id
+        new = [each for each in lying if each.id > told and each.real > 0.5]
+        thrown = any(each.thrown > 0.5 for each in new)
+        dice = [each for each in new if each.thrown > 0.1]
+        waiting = (rest, dice) if thrown else None
+        if waiting and not rest.moving:
+            yield reading(*waiting)
+            told, waiting = dice[-1].id, None
+    if waiting:
+        yield reading(*waiting)

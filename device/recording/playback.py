@@ -9,7 +9,6 @@ from scorekeeper.game.moves import MAX_ID
 from scorekeeper.table import recording
 from scorekeeper.table.commands import Command, Pause, Press
 from scorekeeper.table.events import Commanded, Event
-from scorekeeper.table.state import CUP
 from scorekeeper.table.table import Table
 from scorekeeper.view.doubts import QuestionJson, question_json
 from scorekeeper.view.state import StateJson, state
@@ -54,7 +53,6 @@ class Playback:
         table, what = self.table, entry.what
         self.time = entry.time
         if isinstance(what, recording.Opening):
-            table.archive.remember(CUP, what.cup)
             table.archive.save(what.game, None)
             self._zero = entry.time
             table.resume(what.game.id)

@@ -17,7 +17,7 @@ from scorekeeper.table.events import Amended, Event
 from scorekeeper.table.table import Table
 from vision.media import photo
 from vision.reading import Array
-from vision.tracker.rest import Rest
+from vision.tracker.placing import Rest
 from vision.tracker.tracker import Tracker
 
 log = logging.getLogger(__name__)
@@ -62,9 +62,9 @@ class Recorder:
             "last_throw": throw and throw.id,
             "time": rest.time,
             "dice": [
-                {"id": each.id, "change": each.change, **asdict(each.die)}
-                for each in rest.dice
-                if each.change != "gone"
+                {"id": each.id, "came": each.came, **asdict(each.die)}
+                for each in rest.placings
+                if each.state == "lying"
             ],
         }
 

@@ -18,7 +18,6 @@ from vision.area import AreaError, PlayArea
 from vision.media import photo
 from vision.reader.search import Reader
 from vision.reading import Array
-from vision.tracker.grid import Grid
 from vision.tracker.tracker import Tracker
 from web.hardware import CameraState
 
@@ -72,7 +71,7 @@ class Viewfinder:
         if frame is None:
             fault = status.camera_fault
             return {**state, "fault": fault.text if fault else say("camera.no_picture")}
-        reading = Grid(frame, area).within(uploads.aside(lambda: self._reader.read(frame)))
+        reading = area.within(uploads.aside(lambda: self._reader.read(frame)), frame)
         faces = [die.face for die in reading.dice]
         advice = [say("camera.lost_area")] if self._is_area_lost else tips(frame, reading, area)
         return {**state, "advice": advice, "faces": faces, "sure": reading.sure}

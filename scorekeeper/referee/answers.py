@@ -27,7 +27,7 @@ def _fitted(verdict: Verdict, before: Game, move_id: int) -> Verdict:
         return verdict
     numbers = [verdict.taken]
     for number, outcome in enumerate(outcomes):
-        is_new = answers[number].why == "cup" or all(outcome != outcomes[n] for n in numbers)
+        is_new = all(outcome != outcomes[n] for n in numbers)
         if outcome and is_new and number not in numbers:
             numbers.append(number)
     numbers.sort()

@@ -9,43 +9,48 @@ from scorekeeper.game.moves import Explanation
 from scorekeeper.game.play import apply
 from scorekeeper.game.state import Game
 from scorekeeper.referee import costs
-from scorekeeper.referee.layout import Layout
 from scorekeeper.referee.seats import Seats
-from scorekeeper.referee.sighting import Seen, Sighting
+from scorekeeper.referee.sighting import Placing, Sighting
+from scorekeeper.referee.whereabouts import Whereabouts
 
-WIDTH = 32  # candidates that are played out after each sighting or press
+WIDTH = 40  # candidates that are played out after each sighting or press
 
 
 class Evidence(NamedTuple):
     """A sighting, and what is known about it that is the same for every hypothesis."""
 
     sighting: Sighting
-    late: bool  # its dice left the hand together with those of the sighting before
+    before: Sighting
+    soon: bool  # other dice have only just come to rest
     pressed: bool  # as they rolled
-    begun: bool  # the game has had its first throw
-    cup: bool  # the table is known to use one
     steady: float  # the chance that people keep to their seats
     forgetful: bool  # a press has been forgotten in this game
+    deferred: bool  # the ruling on the last dice has been put off until now
+    deferring: bool = False  # and is put off again
 
 
 class Unfinished(NamedTuple):
-    """A throw that waits for a die."""
+    """A throw that waits: for a die, or for a better look."""
 
-    dice: tuple[Seen, ...]
-    size: int  # that it will have
-    estimate: float = 0  # the part of the cost that is worked out anew once it is finished
+    placings: tuple[Placing, ...]
+    size: int  # that it will have if another die comes; if it lacks dice, the least
+    sizes: range  # that it may have at all
+    side: float | None = None
+    cover: float = 0  # the least since they came
+    paid: float = 0  # the part of its hypothesis's cost that is worked out anew with each sighting
+    trouble: float = 0  # what it will cost for good, if another die does come
 
 
 @dataclass(frozen=True)
 class Hypothesis:
     game: Game
+    whereabouts: Whereabouts
     cost: float = 0
     explanations: tuple[Explanation, ...] = ()  # one for each move that may still be revised
     throw: int | None = None  # the id of the last throw that the camera saw
-    layout: Layout = field(default_factory=Layout)
     seats: Seats = field(default_factory=Seats)
     unfinished: Unfinished | None = None
-    unseen: int = 0  # throws in a row that nobody saw roll
+    cup: bool = False  # dice have come from under one
 
     @cached_property
     def score(self) -> Hashable:
@@ -61,7 +66,9 @@ class Hypothesis:
         game = self.game
         players = tuple(turn.player.id for turn in game.all_turns)
         turn = (game.current, game.next_sizes, game.can_bank)
-        return players, turn, self.layout.thrown, self.unfinished, self.unseen
+        throw = self.unfinished
+        waiting = throw and (throw.size, *(each.id for each in throw.placings))
+        return players, turn, self.whereabouts.dice, waiting, self.cup
 
     def parts_from(self, other: "Hypothesis") -> int | None:
         """The place of the first move that the two explain differently."""

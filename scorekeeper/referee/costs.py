@@ -1,11 +1,11 @@
 """What each assumption costs. The hypothesis whose assumptions cost least is the likeliest.
 
 A cost is minus the natural logarithm of a chance: 0.7 is one in 2, 2.3 one in 10, 4.6 one in 100
-and 6.9 one in 1,000. These are judgements of what is usual at a table, and of which mistake would
-hurt more. None is taken from the simulated players.
+and 6.9 one in 1,000. `tests/benchmarks/fit.py` fits them to labelled games.
 """
 
-from math import log
+from collections.abc import Sequence
+from math import exp, log
 
 # How far the best hypothesis must lead another that gives a different score.
 LIKELY = 1.5  # to be scored with a mark, and no question
@@ -13,35 +13,56 @@ CLEAR = 4.0  # to be scored with no mark
 CLEAR_OF_ZERO = 5.2  # instead, if the other banks a turn that the best ends with a zero
 BEAM = 10.0  # for the other to be dropped
 
-# Dice that arrive and are no throw.
-PUT_DOWN = 2.7  # handed over or tidied; twice this at a table that uses a cup
-SET_DOWN = 0.5  # instead, if one with a keeper's face rolled less surely than its company
-TURNED = 2.0  # a keeper was set down on another face
-STRAY = 7.0  # they rolled, but were not part of the game
-INTERRUPTION = 2.5  # on top, if a few dice came in the middle of a turn or a throw
-ROLL_OFF = 3.2  # before the first turn, for each die after the first that lands at once
-PHANTOM = 3.0  # something that is hard to read is no die at all
-KNOCK = 5.5  # a new die is a keeper that was knocked, though the camera saw no blow
+# The camera.
+WRONG = 6.5  # it is wrong, however sure it was
+APART = 0.3  # not a cost: how much each further die that came at once counts as a witness
+FIRST_CUP = 1.0  # dice came from under a cup, at a table that has shown none
+UNSEEN_CUP = 2.5  # they seem to have been put down, at a table that uses a cup
+
+# Dice that come and are no throw.
+PUT = 0.5  # dice were pushed or set down
+INTERRUPTED = 2.0  # on top, in the middle of a throw
+SORTED = 1.0  # on top, in the middle of a turn, if it cannot be kept
+RETURNED = 2.5  # on top, if it is a keeper that had been lifted out of view
+TURNED = 2.3  # it shows another face
+SHAKEN = 0.7  # instead, once for all the dice, set down in a heap
+KNOCK = 0.0  # on top of what the camera says of the blow
+PHANTOM = 1.0  # something is no die, on top of what the camera says
+EXTRA = 7.0  # there is a die too many
+SPARE = 1.5  # instead, if it has never been thrown
+STRAY = 9.0  # dice rolled, but were not part of the game
+AFTER_THE_END = 3.0  # instead, once the game is won
+FUMBLE = 4.6  # instead, one slipped from the hand
+ROLL_OFF = 3.2  # instead, before the first turn, for each die after the first that lands at once
 
 # Dice that are a throw.
-FIRST_CUP = 4.0  # nobody saw them roll, and the table has not shown that it uses a cup
-LEFTOVER = 7.0  # dice that cannot have been kept are still lying there
-MISTRACKED = 6.0  # instead, one such die was thrown with the others, and taken for the old one
-MIND_CHANGED = 2.5  # a scoring die was left when the others were picked up, and then thrown too
-SOME_LIFTED = 5.0  # some keepers were left in view, and others lifted
-PLAYED_ON = 3.0  # people count a die that is cocked or out of view
+LEFTOVER = 8.0  # a die that cannot have been kept lies untouched
+MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
+MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
+SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
+TOO_SOON = 6.0  # the dice before had only just stopped
+PLAYED_ON = 3.0  # people count a die that is cocked
+UNSEEN_DIE = 4.0  # they count one that is out of view, and it has a certain face
 
 # A throw that is not finished.
-MISSING = 6.0  # a die is out of view, on its way or to be thrown again, and nothing shows that
-HIDDEN = 1.0  # instead, if a hand may be hiding it
-FETCHED = 0.5  # a die joins it without being seen to roll
-ALL_AGAIN = 1.0  # all its dice are thrown again, though all seemed to lie well
-LIFTED_EARLY = 1.0  # some of its dice were picked up before the last one came
+LOST = 4.3  # a die is out of view, and nothing shows that
+MORE_LOST = 0.7  # each further one
+HIDDEN = 0.2  # instead, they are under a hand, on top of the share of the table that it covers
+AGAIN = 5.5  # a die that seems to lie well will be thrown again
+AT_EDGE = 2.5  # instead, if it is at the picture's edge
+UNCLEAR = 2.0  # instead, if it is hard to read, on top of the chance that it is misread
+MORE_AGAIN = 3.0  # each further one
+ALL_AGAIN = 1.0  # instead, once for them all, if one was amiss
+LATE = 1.5  # instead of all those, if the last die comes just after the others
+FETCHED = 2.5  # a die joins it without rolling
+LIFTED_EARLY = 4.1  # some of its dice had been picked up by the time the last one came
+STILL_HIDDEN = 1.5  # instead, if they were under a hand
 
 # Whose throw it is.
-FORGOT = 1.8  # the last player did not press
-FORGOT_AGAIN = 0.7  # instead, once that has happened in this game
-COULD_GO_ON = 2.7  # on top, if these dice could as well be that player's own next throw
+FORGOT = 2.5  # the last player did not press
+FORGOT_AGAIN = 1.1  # instead, once that has happened in this game
+TIMID = 2.0  # on top, if they stopped with few points and many dice
+COULD_GO_ON = 2.0  # on top, if these dice could as well be that player's own next throw
 TOOK_OVER = 1.0  # on top, if they are just the dice that the last player left
 SKIPPED = 5.0  # the turn passed over a player
 SKIPPED_ODDLY = 7.5  # over several, over the only opponent, or with nothing to show it yet
@@ -53,6 +74,11 @@ PRESS_AFTER_ZERO = 1.5  # instead, just after a throw that cannot be banked
 QUICK_BANK = 1.5  # a press just after a forgotten one is not late, but the next player's own
 
 
-def of(chance: float) -> float:
-    """The camera is never believed to be quite certain."""
-    return -log(max(chance, 0.0002))
+def of(chance: float, most: float | None = None) -> float:
+    """Of something to which the camera gives this chance."""
+    return -log(min(max(chance, exp(-(most or WRONG))), 1))
+
+
+def together(costs: Sequence[float]) -> float:
+    """Of what the camera says of several dice. When it is wrong, it is often wrong of them all."""
+    return (1 - APART) * max(costs) + APART * sum(costs) if costs else 0

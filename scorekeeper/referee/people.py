@@ -21,21 +21,22 @@ from scorekeeper.game.moves import (
 )
 from scorekeeper.game.state import Game
 from scorekeeper.referee import answers, costs, presses, verdicts
-from scorekeeper.referee.arrivals import OUT_OF_VIEW
 from scorekeeper.referee.beam import Hypothesis, Unfinished, advance, ranked
-from scorekeeper.referee.referee import Memory, Ruling, press, rule, write
+from scorekeeper.referee.referee import Memory, Ruling, press, rule, settle, write
 from scorekeeper.referee.seats import Seats
-from scorekeeper.referee.sighting import Seen
+from scorekeeper.referee.sighting import Placing, certainly
 from scorekeeper.referee.verdicts import OpenMove
+from scorekeeper.referee.whereabouts import NOWHERE, Whereabouts
 from scorekeeper.rules.dice import without
 
 
-def begin(log: Log, cup: bool) -> Memory:
+def begin(log: Log) -> Memory:
     """If the last move is a bank, the next throw may yet show that its press was a mistake."""
-    memory = _following(Memory((Hypothesis(log.game),), cup=cup), log)
+    first = Hypothesis(log.game, Whereabouts.unknown(log.game))
+    memory = _following(Memory((first,)), log)
     if log.moves[-1:] != (Bank(),) or log.asked:
         return memory
-    before = Hypothesis(log.replay(log.moves[:-1]).game)
+    before = replace(first, game=log.replay(log.moves[:-1]).game)
     if not before.game.can_bank:  # an edit has since made that bank impossible
         return memory
     beam = advance(presses.explain((before,), delay=inf), len(log.moves))
@@ -49,6 +50,8 @@ def obey(memory: Memory, log: Log, move: Move) -> Ruling:
         if ruling.log is log:
             raise Illegal(ruling.refusal or "")
         return ruling
+    if not isinstance(move, ThrowDice | KeepDice | Pick):  # which stand for the dice that wait
+        memory, log = settle(memory, log)
     if isinstance(move, Pick):
         memory, after = _pick(memory, log, move)
     else:
@@ -68,10 +71,7 @@ def obey(memory: Memory, log: Log, move: Move) -> Ruling:
 def _pick(memory: Memory, log: Log, move: Pick) -> tuple[Memory, Log]:
     """The play since an answered move is explained anew, in the light of the answer."""
     after = log.play(move)
-    verdict = after.verdicts[move.throw]
-    chosen = verdict.explanation
-    if verdict.doubt and verdict.doubt.kind == "unseen":
-        memory = replace(memory, cup=chosen.why == "cup" or (memory.cup and bool(chosen.dice)))
+    chosen = after.verdicts[move.throw].explanation
     place = next((n for n, each in enumerate(memory.open) if each.id == move.throw), None)
     old = log.verdicts[move.throw]
     changes = old.standing == "asked" or (old.standing == "marked" and old.taken != move.answer)
@@ -118,6 +118,7 @@ def _look_again(memory: Memory, log: Log, asked: int) -> Ruling:
     log = log.play(_dropped(log, asked))
     sides = {**memory.sides, len(log.moves) + 1: memory.sides.get(asked)}
     memory = _following(replace(memory, beam=(question.before,), sides=sides), log)
+    memory = replace(memory, beam=(replace(memory.beam[0], unfinished=question.before.unfinished),))
     facts = replace(question.facts, expected=tuple(sorted(log.game.next_sizes)))
     memory, log, _ = rule(memory, log, question.explain, facts)
     return Ruling(memory, log)
@@ -125,28 +126,35 @@ def _look_again(memory: Memory, log: Log, asked: int) -> Ruling:
 
 def _restarted(known: Hypothesis, game: Game, memory: Memory) -> Hypothesis:
     """A hypothesis with no past, which knows what this one did about the dice on the table."""
-    layout, seats = known.layout.following(game, known.throw), Seats.of(game, memory.sides)
-    return Hypothesis(game, 0, (), known.throw, layout, seats, unseen=known.unseen)
+    dice, seats = known.whereabouts.following(game, known.throw), Seats.of(game, memory.sides)
+    return Hypothesis(game, dice, throw=known.throw, seats=seats, cup=known.cup)
 
 
 def _following(memory: Memory, log: Log) -> Memory:
     """Start again from the log as it is: with one hypothesis, or one for each open answer."""
+    memory = replace(memory, deferred=False)
     if not log.asked:
         return replace(memory, beam=(_restarted(memory.beam[0], log.game, memory),), open=())
     verdict, beam = log.verdicts[log.asked], []
     for number, answer in enumerate(verdict.explanations):
         answered = _restarted(memory.beam[0], log.then(Pick(log.asked, number)).game, memory)
         cost = 0 if number == verdict.taken else costs.LIKELY / 2
-        waiting = _unfinished(verdict, answer)
+        waiting = _unfinished(verdict, answer, memory.beam[0].unfinished)
         beam.append(replace(answered, cost=cost, explanations=(answer,), unfinished=waiting))
     question = OpenMove(log.asked, verdict.doubt or Doubt(""))
     return replace(memory, beam=ranked(beam), open=(question,))
 
 
-def _unfinished(verdict: Verdict, answer: Explanation) -> Unfinished | None:
-    """What the log alone says of a throw that waits for a die: all its faces but that one."""
+def _unfinished(
+    verdict: Verdict, answer: Explanation, seen: Unfinished | None
+) -> Unfinished | None:
+    """A throw that waits for a die: as it was `seen`, or else with the other faces in the log."""
+    if seen and answer.why in verdicts.WAITS:
+        return seen._replace(paid=0, trouble=0)
     guess = next((each for each in verdict.explanations if each.face), None)
     if answer.why not in verdicts.WAITS or not guess or not guess.face or not guess.dice:
         return None
     known = without(guess.dice, (guess.face,))
-    return Unfinished(tuple(Seen(OUT_OF_VIEW, face) for face in known), len(guess.dice))
+    size = len(guess.dice)
+    placings = tuple(Placing(NOWHERE, certainly(face)) for face in known)
+    return Unfinished(placings, size, range(size, size + 1))

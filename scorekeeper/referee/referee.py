@@ -15,9 +15,9 @@ from scorekeeper.game.moves import Doubt, Explanation, Move, SetTurn, Skip, Thro
 from scorekeeper.game.play import why_not_bank
 from scorekeeper.game.state import Game
 from scorekeeper.referee import answers, costs, presses, throws, verdicts
-from scorekeeper.referee.arrivals import rolled
 from scorekeeper.referee.beam import (
     Beam,
+    Candidate,
     Evidence,
     Explain,
     advance,
@@ -29,7 +29,10 @@ from scorekeeper.referee.sighting import Sighting, faces_of
 from scorekeeper.referee.verdicts import OpenMove, rivals
 
 WINDOW = 40  # moves that stay open to revision: about two rounds of six players
-CUP_PROVEN = 2  # throws of one turn that nobody saw roll
+# In seconds.
+SOON = 0.9  # after one throw has come to rest, within which no other can
+MOMENT = 2.5  # for which a hand at work may hold up a call that is not clear
+PATIENCE = 3.5  # of a still table, in which people may see by themselves that a die is amiss
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,8 @@ class Memory:
 
     beam: Beam
     open: tuple[OpenMove, ...] = ()  # in step with each hypothesis's explanations
-    cup: bool = False
+    last: Sighting = field(default_factory=lambda: Sighting(-inf, ()))  # with nothing new in it
+    deferred: bool = False  # the ruling on the last dice has been put off
     sides: Mapping[int, float | None] = field(default_factory=dict)  # by the id of the move
     arrived_at: float = -inf  # when dice last came to rest
     press: float | None = None  # when a press was made that waits for the dice
@@ -57,28 +61,17 @@ def await_dice(memory: Memory, time: float) -> Memory:
 
 
 def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
-    refusal = None
-    if memory.press is not None and _pressed_first(memory, memory.press, sighting):
-        memory, log, refusal = press(memory, log, memory.press)
-    late = sighting.began is not None and sighting.began < memory.arrived_at
-    if not takes_real_dice(log.game) and not late:
-        refusal = log.game.computers_turn if rolled(sighting.arrivals) else None
-        return Ruling(replace(memory, press=None), log, refusal)
     if _were_typed(memory, log, sighting):
-        return release(memory, log)
-    if sighting.arrivals or _shows_an_unread_die(memory, sighting):
-        memory, log = _rule_on_dice(memory, log, sighting, late)
-    elif log.asked and not memory.beam[0].unfinished and len(sighting.lying) < len(sighting.dice):
-        memory, log = write(memory, log, [])  # dice have been taken, so people are playing on
-    ruling = release(memory, log)
-    return ruling._replace(refusal=ruling.refusal or refusal)
-
-
-def _pressed_first(memory: Memory, pressed: float, sighting: Sighting) -> bool:
-    """Did a press that waits come before these dice left the hand?"""
-    if memory.beam[0].unfinished or not sighting.arrivals:
-        return False
-    return pressed < (memory.arrived_at if sighting.began is None else sighting.began)
+        sighting = sighting.again()
+    if _playing_on(memory, sighting):
+        memory, log = settle(memory, log)
+    soon = sighting.time - memory.arrived_at < SOON
+    in_doubt = log.game.winner is not None and rivals(memory.beam, memory.open)
+    if takes_real_dice(log.game) or soon or in_doubt:
+        memory, log = _rule_on_dice(memory, log, sighting, soon)
+        return Ruling(replace(memory, last=sighting.again()), log)
+    refusal = log.game.computers_turn if sighting.thrown else None
+    return Ruling(replace(memory, press=None, last=sighting.again()), log, refusal)
 
 
 def _were_typed(memory: Memory, log: Log, sighting: Sighting) -> bool:
@@ -87,58 +80,86 @@ def _were_typed(memory: Memory, log: Log, sighting: Sighting) -> bool:
     typed = isinstance(step, ThrowDice) and not step.virtual and not memory.open
     if not typed or not throw or throw.id == memory.beam[0].throw or len(throw.dice) == 1:
         return False
-    return faces_of(sighting.arrivals) == tuple(sorted(throw.dice))
+    return faces_of(sighting.thrown) == tuple(sorted(throw.dice))
 
 
-def _shows_an_unread_die(memory: Memory, sighting: Sighting) -> bool:
-    waiting = (die for each in memory.beam if each.unfinished for die in each.unfinished.dice)
-    unread = {die.id for die in waiting if die.doubt}
-    return any(die.id in unread and not die.doubt for die in sighting.lying)
+def _playing_on(memory: Memory, sighting: Sighting) -> bool:
+    """Have people taken dice that lay well, from a throw that waits?"""
+    waiting = memory.beam[0].unfinished
+    sound = [each.id for each in waiting.placings if not each.doubt] if waiting else []
+    away = [each for each in sound if each not in sighting.lying]
+    return any(sighting.new or sighting.has_gone(each) for each in away)
+
+
+def settle(memory: Memory, log: Log, may_ask: bool = False) -> tuple[Memory, Log]:
+    """Make the ruling that was put off. If people have gone on, it is too late to ask them."""
+    if not memory.deferred:
+        return memory, log
+    explain = partial(throws.explain, evidence=_evidence(memory, log, memory.last, soon=False))
+    memory = replace(memory, deferred=False)
+    return rule(memory, log, explain, _facts(memory, memory.last), may_ask=may_ask)[:2]
 
 
 def release(memory: Memory, log: Log) -> Ruling:
-    """All is still, so a press that waited counts, unless its own throw is in question."""
-    if memory.press is None or (log.asked and memory.press < memory.arrived_at):
+    """All is still, so a press that waited counts, unless its own throw is still open."""
+    if memory.press is None or (
+        (log.asked or memory.deferred) and memory.press < memory.arrived_at
+    ):
         return Ruling(memory, log)
     return press(memory, log, memory.press)
 
 
 def press(memory: Memory, log: Log, time: float | None) -> Ruling:
     """With no time, it is a page's Bank."""
+    memory, log = settle(replace(memory, press=None), log)
     delay = None if time is None else time - memory.arrived_at
-    explain = partial(presses.explain, delay=delay)
-    memory, log, taken = rule(replace(memory, press=None), log, explain, Doubt(""))
+    memory, log, taken = rule(memory, log, partial(presses.explain, delay=delay), Doubt(""))
     return Ruling(memory, log, None if taken.banks else why_not_bank(log.game))
 
 
-def _rule_on_dice(memory: Memory, log: Log, sighting: Sighting, late: bool) -> tuple[Memory, Log]:
-    if isinstance(log.last_step, SetTurn | Skip) and not log.game.turn:
-        memory, sighting = _as_named(memory, log.game, sighting), replace(sighting, side=None)
+def _evidence(memory: Memory, log: Log, sighting: Sighting, soon: bool) -> Evidence:
     settled = (each.explanation for each in log.verdicts.values() if not each.is_open)
-    evidence = Evidence(
+    return Evidence(
         sighting,
-        late,
+        memory.last,
+        soon,
         pressed=memory.press is not None,
-        begun=bool(log.game.all_turns or log.verdicts),
-        cup=memory.cup,
         steady=memory.beam[0].seats.between_turns.steady,
         forgetful=any(each.passes for each in settled),
+        deferred=memory.deferred,
     )
-    sides = {**memory.sides, len(log.moves) + 1: sighting.side}
-    memory = replace(memory, sides=sides, arrived_at=sighting.time)
+
+
+def _rule_on_dice(memory: Memory, log: Log, sighting: Sighting, soon: bool) -> tuple[Memory, Log]:
+    if sighting.thrown and isinstance(log.last_step, SetTurn | Skip) and not log.game.turn:
+        memory, sighting = _as_named(memory, log.game, sighting), replace(sighting, side=None)
+    evidence, facts = _evidence(memory, log, sighting, soon), _facts(memory, sighting)
+    if sighting.thrown:
+        sides = {**memory.sides, len(log.moves) + 1: sighting.side}
+        memory = replace(memory, sides=sides, arrived_at=sighting.time)
     explain = partial(throws.explain, evidence=evidence)
-    memory, log, _ = rule(memory, log, explain, _facts(sighting, memory.beam[0].game))
-    return _learning_the_cup(memory, log), log
+    candidates = explain(memory.beam)
+    if (sighting.new or memory.deferred) and _can_wait(memory, advance(candidates, 0), sighting):
+        beam = advance(throws.explain(memory.beam, evidence._replace(deferring=True)), 0)
+        return replace(memory, beam=_with_no_entry(beam), deferred=True), log
+    best = memory.beam[0].whereabouts.dice
+    taken = any(sighting.has_gone(die.placing) for die in best if die.placing in memory.last.lying)
+    memory = replace(memory, deferred=False)
+    return rule(memory, log, explain, facts, candidates=candidates, playing_on=taken)[:2]
 
 
-def _learning_the_cup(memory: Memory, log: Log) -> Memory:
-    turn = log.game.latest_turn
-    unseen = min(memory.beam[0].unseen, len(turn.throws) if turn else 0)
-    if memory.cup or log.asked or unseen < CUP_PROVEN:
-        return memory
-    # From now on a cup costs nothing, so the hypotheses that have done without one pay for it too.
-    beam = (h if h.unseen else replace(h, cost=h.cost + costs.FIRST_CUP) for h in memory.beam)
-    return replace(memory, cup=True, beam=ranked(beam))
+def _can_wait(memory: Memory, beam: Beam, sighting: Sighting) -> bool:
+    """Will the next moments say more about these dice, with nobody asked?"""
+    best = beam[0]
+    if not sighting.new and sighting.time - memory.last.time > PATIENCE:
+        return False
+    if best.unfinished:
+        return True
+    close = [each for each in beam if each.score != best.score and each.cost < costs.CLEAR]
+    if not best.explanations[-1].steps or not close:
+        return False
+    may_come = close[0].unfinished and close[0].cost < costs.LIKELY
+    return bool(may_come or (sighting.moving and sighting.time - memory.arrived_at < MOMENT))
 
 
 def _as_named(memory: Memory, game: Game, sighting: Sighting) -> Memory:
@@ -151,36 +172,53 @@ def _as_named(memory: Memory, game: Game, sighting: Sighting) -> Memory:
     return replace(memory, beam=beam, sides={})
 
 
-def _facts(sighting: Sighting, game: Game) -> Doubt:
+def _facts(memory: Memory, sighting: Sighting) -> Doubt:
     """What a question or a mark may need to say about these dice."""
-    doubtful = [die for die in sighting.arrivals if die.doubt]
-    trouble, where = "obscured" if sighting.obscured else "", ""
-    if doubtful:
-        worst = min(doubtful, key=throws.sureness)
+    game, waiting = memory.beam[0].game, memory.beam[0].unfinished
+    ids = {each.id for each in (*(waiting.placings if waiting else ()), *sighting.thrown)}
+    dice = [each for each in sighting.lying.values() if each.id in ids] or sighting.new
+    trouble, where = "obscured" if sighting.cover else "", ""
+    if doubtful := [each for each in dice if each.doubt]:
+        worst = min(doubtful, key=lambda each: max(each.chances))
         trouble, where = str(worst.doubt).replace(" ", "_"), worst.where
-    seen = min(len(sighting.arrivals), 2 * game.rules.dice)
-    return Doubt(trouble, seen, tuple(sorted(game.next_sizes)), where)
+    return Doubt(
+        trouble, min(len(dice), 2 * game.rules.dice), tuple(sorted(game.next_sizes)), where
+    )
 
 
 def rule(
-    memory: Memory, log: Log, explain: Explain, facts: Doubt
+    memory: Memory,
+    log: Log,
+    explain: Explain,
+    facts: Doubt,
+    *,
+    candidates: list[Candidate] | None = None,
+    may_ask: bool = True,
+    playing_on: bool = True,
 ) -> tuple[Memory, Log, Explanation]:
     """One step of the search. Also gives the explanation that it takes."""
     move = OpenMove(len(log.moves) + 1, facts, memory.beam[0], explain)
-    candidates = explain(memory.beam)
+    candidates = candidates or explain(memory.beam)
     beam = advance(candidates, move.id)
     taken, moves = beam[0].explanations[-1], (*memory.open, move)
     own_rivals = rivals(beam, moves).get(len(memory.open), [])
     entry = verdicts.first(taken, own_rivals, candidates, move, memory.press is not None)
+    if isinstance(entry, Verdict) and entry.standing == "asked" and not may_ask:
+        entry = replace(entry, standing="marked")
     may_count = any(each.explanations[-1].steps for each in beam if each.cost < costs.CLEAR)
     if may_count or (isinstance(entry, Verdict) and entry.is_open):
         return *write(replace(memory, beam=beam, open=moves), log, [entry]), taken
-    # Clearly nothing happened, which needs no entry. No hypothesis may then say otherwise.
+    memory = replace(memory, beam=_with_no_entry(beam))
+    still_open = memory.beam[0].unfinished or (not playing_on and rivals(memory.beam, memory.open))
+    if log.asked and still_open:
+        return memory, log, taken
+    return *write(memory, log, []), taken
+
+
+def _with_no_entry(beam: Beam) -> Beam:
+    """The log will say nothing of the last step, so no hypothesis may say that it counted."""
     agreeing = (each for each in beam if not each.explanations[-1].steps)
-    beam = tuple(replace(each, explanations=each.explanations[:-1]) for each in agreeing)
-    if log.asked and beam[0].unfinished:
-        return replace(memory, beam=beam), log, taken
-    return *write(replace(memory, beam=beam), log, []), taken
+    return ranked(replace(each, explanations=each.explanations[:-1]) for each in agreeing)
 
 
 def write(memory: Memory, log: Log, entries: list[Move]) -> tuple[Memory, Log]:

@@ -1,65 +1,103 @@
-"""What the referee is told: what has happened to each die, and how sure the camera is of that."""
+"""What the referee is told: where dice lie and how they came there, but not which die is which."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Literal
 
-from scorekeeper.rules.dice import Dice, Face
+from scorekeeper.errors import Malformed
+from scorekeeper.rules.dice import FACES, Dice
 from scorekeeper.schema import Real, Text, Whole
+from scorekeeper.wording import say
 
-# A die that has "moved" keeps its id: it was pushed, carried, slid by a blow or turned over.
-Change = Literal["stayed", "moved", "new", "gone"]
 Trouble = Literal["cocked", "cut off", "covered", "unclear"]
-DieId = Annotated[int, Whole(0, 2**62)]
 Chance = Annotated[float, Real(0, 1)]
 Seconds = Annotated[float, Real(-1e12, 1e12)]
 
 
 @dataclass(frozen=True)
-class Seen:
-    """One die, and what has happened to it since the last sighting."""
+class Came:
+    """The chance of each way in which a die may have come to its place."""
 
-    id: DieId
-    face: Face
-    change: Change = "stayed"
-    thrown: Chance = 0.0  # that it left a hand or a cup and tumbled here, if it is new or has moved
-    struck: Chance = 0.0  # that a throw knocked it away, if gone; that it is such a die, if new
-    sure: Chance = 1.0  # that the face is right
+    rolled: Chance = 0.0
+    cup: Chance = 0.0  # from under an upturned one
+    put: Chance = 0.0  # pushed or set down, or there all along
+    knocked: Chance = 0.0
+    raised: Chance = 0.0  # it lies on a hand
+
+
+@dataclass(frozen=True)
+class Placing:
+    """A die in one place. Once it has been moved or thrown, it is another placing."""
+
+    id: Annotated[int, Whole(0, 2**62)]
+    chances: tuple[Chance, ...]  # of the six faces
+    came: Came | None = None  # given once, in the first sighting that has it
+    state: Literal["lying", "hidden", "gone"] = "lying"
+    struck: Chance = 0.0  # that it was knocked away, if it is out of sight
+    real: Chance = 1.0  # that it is a die at all
     doubt: Trouble | None = None
     where: Annotated[str, Text("[a-z_]{0,24}", "input.code")] = ""  # such as top_left
+    at_edge: bool = False  # of the picture
+
+    def __post_init__(self) -> None:
+        if len(self.chances) != len(FACES):
+            raise Malformed(say("recording.six_chances"))
+
+    @cached_property
+    def face(self) -> int:
+        return self.chances.index(max(self.chances)) + 1
 
 
-def faces_of(dice: Iterable[Seen]) -> Dice:
-    return tuple(sorted(die.face for die in dice))
+def certainly(face: int) -> tuple[float, ...]:
+    return tuple(float(each == face) for each in FACES)
+
+
+def faces_of(placings: Iterable[Placing]) -> Dice:
+    return tuple(sorted(each.face for each in placings))
 
 
 @dataclass(frozen=True)
 class Sighting:
-    """Dice have come to rest or have been taken, whether or not a hand is in view."""
+    """The table at one moment. A placing that it leaves out has gone."""
 
     time: Seconds
-    dice: tuple[Seen, ...]  # all on the table, even under a hand, and those that have just gone
-    began: Seconds | None = None  # when the thrown dice left the hand
+    placings: tuple[Placing, ...]
     side: Annotated[float, Real(-360, 360)] | None = None  # of the throwing arm, in degrees
-    obscured: bool = False  # a hand or a cup may still hide new dice
+    cover: Chance = 0.0  # the share of the table on which a hand may be hiding new dice
+    moving: bool = False  # a hand is at work, or a die is still on its way
     picture: Annotated[bytes | None, lambda *_: None] = field(default=None, repr=False)
 
     @cached_property
-    def lying(self) -> tuple[Seen, ...]:
-        return tuple(die for die in self.dice if die.change != "gone")
+    def lying(self) -> dict[int, Placing]:
+        return {each.id: each for each in self.placings if each.state == "lying"}
 
     @cached_property
-    def arrivals(self) -> tuple[Seen, ...]:
-        """The dice that may have been thrown."""
-        return tuple(die for die in self.lying if die.change == "new" or die.thrown > 0.5)
+    def hidden(self) -> frozenset[int]:
+        return frozenset(each.id for each in self.placings if each.state == "hidden")
 
     @cached_property
-    def stayed(self) -> frozenset[int]:
-        """The ids of the other dice on the table, even if they were pushed."""
-        return frozenset(die.id for die in self.lying) - {die.id for die in self.arrivals}
+    def struck(self) -> dict[int, float]:
+        return {each.id: each.struck for each in self.placings if each.struck}
 
     @cached_property
-    def knocked(self) -> frozenset[int]:
-        """The ids of the dice that were probably knocked away."""
-        return frozenset(d.id for d in self.dice if d.change == "gone" and d.struck > 0.5)
+    def new(self) -> tuple[Placing, ...]:
+        return tuple(each for each in self.lying.values() if each.came)
+
+    @cached_property
+    def thrown(self) -> tuple[Placing, ...]:
+        """The new dice that, by the camera alone, were probably thrown."""
+        return tuple(
+            each for each in self.new if each.came and each.came.rolled + each.came.cup > 0.5
+        )
+
+    def has_gone(self, placing: int) -> bool:
+        return placing not in self.lying and placing not in self.hidden
+
+    def was_struck(self, placing: int) -> bool:
+        return self.struck.get(placing, 0) > 0.5
+
+    def again(self) -> "Sighting":
+        """The same table, with nothing new on it."""
+        placings = tuple(replace(each, came=None) for each in self.placings)
+        return replace(self, placings=placings)

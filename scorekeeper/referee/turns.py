@@ -10,6 +10,8 @@ from scorekeeper.referee import costs
 from scorekeeper.referee.beam import Evidence, Hypothesis, takes_real_dice
 from scorekeeper.referee.seats import Seats
 
+FEW_POINTS = 300  # after a first throw; hardly anyone stops with less
+
 
 class Thrower(NamedTuple):
     game: Game  # just before the throw
@@ -19,8 +21,16 @@ class Thrower(NamedTuple):
     player: int | None = None  # whose turn it is, if anyone was skipped
 
 
-def throwers(hypothesis: Hypothesis, evidence: Evidence, size: int) -> Iterator[Thrower]:
-    game, seats, side = hypothesis.game, hypothesis.seats, evidence.sighting.side
+def throwers(
+    hypothesis: Hypothesis, evidence: Evidence, side: float | None, size: int
+) -> list[Thrower]:
+    return list(_throwers(hypothesis, evidence, side, size))
+
+
+def _throwers(
+    hypothesis: Hypothesis, evidence: Evidence, side: float | None, size: int
+) -> Iterator[Thrower]:
+    game, seats = hypothesis.game, hypothesis.seats
 
     def thrower(before: Game, cost: float, passes: bool, player: int | None = None) -> Thrower:
         after = seats.throwing(before.player.id, side, opens=not before.turn)
@@ -55,8 +65,7 @@ def _passing(hypothesis: Hypothesis, size: int, evidence: Evidence) -> float | N
         return cost
     cost += costs.FORGOT_AGAIN if evidence.forgetful else costs.FORGOT
     one_throw = game.turn and len(game.turn.throws) == 1
-    if one_throw and hypothesis.unseen and not evidence.cup:  # more likely, only handed over
-        cost += costs.PUT_DOWN
+    cost += costs.TIMID * bool(one_throw and game.can_bank and game.turn_points < FEW_POINTS)
     return cost + costs.COULD_GO_ON if could_go_on else cost
 
 

@@ -11,8 +11,8 @@ from scorekeeper.referee.beam import Beam, Candidate, Explain, Hypothesis
 
 MOST_ANSWERS = 16
 NOTHING = Explanation("no_throw")
-WAITS = ("again", "fetch", "late")  # for a die, so that there is nothing to score yet
-SURPRISES = ("stray", "leftover", "no_keep")  # never pass in silence, rival or not
+WAITS = ("again", "fetch")  # for a die, so that there is nothing to score yet
+SURPRISES = ("stray", "leftover")  # never pass in silence, rival or not
 # What a doubt is about, by the first of these that the best explanation or its rival assumes.
 KINDS = {
     "knock": "knock",
@@ -22,14 +22,11 @@ KINDS = {
     "fetch": "missing",
     "some_lifted": "missing",
     "leftover": "leftover",
-    "no_keep": "count",
     "phantom": "count",
     "set_down": "set_down",
-    "late": "again",
-    "unseen": "unseen",
-    "handed_over": "unseen",
     "tidied": "unseen",
-    "keepers": "unseen",
+    "raised": "unseen",
+    "fumble": "stray",
     "late_press": "press",
     "stray_press": "press",
     "no_bank": "press",
@@ -124,15 +121,13 @@ def first(
         return step if isinstance(step, ThrowDice | Bank) and not more else Verdict((taken,))
     parent = next(each.parent for each in candidates if each.explanation is taken)
     answers = _answers([taken, *others], [each for each in candidates if each.parent is parent])
-    if unseen := next((each for each in answers if each.why == "unseen"), None):
-        answers.append(replace(unseen, why="cup"))
     doubt = _doubt(taken, others, move.facts)
     # Whose throw it is can wait for later play, unless a press would bank it first.
     can_wait = doubt.kind in ("press", "seat") or (doubt.kind == "whose" and not press_waits)
     # Which die was knocked is hard for people to say too, so only an even chance is asked about.
     lead = costs.LIKELY / 2 if doubt.kind == "knock" else costs.LIKELY
     toss_up = bool(close) and close[0].cost < lead and not can_wait
-    asks = toss_up or taken.why in (*WAITS, *SURPRISES, "unseen")
+    asks = toss_up or taken.why in WAITS + SURPRISES
     return Verdict(
         tuple(answers),
         answers.index(taken),

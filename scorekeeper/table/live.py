@@ -1,11 +1,10 @@
 """The game on the table: carries out a command, stores what it comes to, and publishes it."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from scorekeeper.errors import Refusal, StorageError
+from scorekeeper.errors import Refusal
 from scorekeeper.game.saved import SavedGame
 from scorekeeper.storage.archive import Archive
 from scorekeeper.storage.pictures import Pictures
@@ -15,7 +14,7 @@ from scorekeeper.table.commands import Command, Play, See
 from scorekeeper.table.obey import obey
 from scorekeeper.table.publisher import News, Publisher
 from scorekeeper.table.snapshot import Snapshot
-from scorekeeper.table.state import CUP, Result, TableState
+from scorekeeper.table.state import Result, TableState
 
 
 class LiveGame:
@@ -26,7 +25,7 @@ class LiveGame:
         saved = archive.current()
         self._pictures = Pictures(folder, saved)
         self.publisher = Publisher(Snapshot(archive.version, saved))
-        state = TableState().with_game(saved.log if saved else None, self._uses_cup(), now)
+        state = TableState().with_game(saved.log if saved else None, now)
         self.state = replace(state, restarted=bool(saved and saved.game.winner is None))
         self._show(self.publisher.snapshot, lambda _: ())
 
@@ -36,7 +35,7 @@ class LiveGame:
 
     def become(self, saved: SavedGame | None, now: float, paused: bool, resumed: bool) -> Snapshot:
         """Change to a game that is stored already, or to none."""
-        state = self.state.with_game(saved.log if saved else None, self._uses_cup(), now)
+        state = self.state.with_game(saved.log if saved else None, now)
         self.state = replace(state, paused=paused)
         self._pictures.clear()
         snapshot = self.publisher.game_changed(saved)
@@ -70,9 +69,6 @@ class LiveGame:
             self._archive.save(saved, saved.id, lambda: self._announce(result, command, saved))
         else:
             self._announce(result, command, None)
-        if after.memory and before.memory and after.memory.cup != before.memory.cup:
-            with suppress(StorageError):  # it is learned again in a throw or two
-                self._archive.remember(CUP, after.memory.cup)
 
     def _announce(self, result: Result, command: Command, saved: SavedGame | None) -> None:
         """`saved` is the game, if the command has changed it."""
@@ -80,17 +76,16 @@ class LiveGame:
         if saved and before.log:
             snapshot = self.publisher.game_changed(saved)
             seen = command.sighting if isinstance(command, See) else None
-            # After an edit, the dice in question may be ruled on anew, and keep their picture.
-            picture = seen.picture if seen else self.picture(None)
-            new = pictured_moves(before.log, saved.log) if seen or isinstance(command, Play) else ()
+            # Dice whose ruling was put off, or is made anew after an edit, keep their picture.
+            waited = before.memory and before.memory.deferred and before.memory.last.picture
+            picture = (seen.picture or waited) if seen else (waited or self.picture(None))
+            ruled = seen or waited or isinstance(command, Play)
+            new = pictured_moves(before.log, saved.log) if ruled else ()
             self._pictures.follow(saved, dict.fromkeys(new, picture) if picture else {})
         self.state = result.state
         if text := result.prompt.text if result.prompt else result.refusal:
             snapshot = replace(snapshot, status=snapshot.status.saying(text))
         self._show(snapshot, lambda shown: _events(before, result, shown))
-
-    def _uses_cup(self) -> bool:
-        return self._archive.preference(CUP) is True
 
     def _show(self, snapshot: Snapshot, news: News) -> Snapshot:
         return self.publisher.show(snapshot, self.state, self._pictures.by_throw, news)

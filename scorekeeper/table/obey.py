@@ -45,22 +45,29 @@ def _result(state: TableState, command: Command, now: float) -> Result:
             return button.remind(state, now)
         case See(phase, sighting):
             state = replace(state, phase=phase)
-            if not log or not memory or not sighting:
-                return _release(state) if phase == "waiting" else Result(state)
-            if state.paused:
-                return Result(state)
-            return ruled(state, referee.see(memory, log, sighting))
+            result = Result(state)
+            if log and memory and sighting and not state.paused:
+                result = ruled(state, referee.see(memory, log, sighting))
+            return _release(result.state) if phase == "waiting" and not result.refusal else result
         case Press():
             return button.press(state, now)
         case Hold():
             return button.hold(state)
         case Pause(paused):
-            return _release(replace(state, paused=paused, restarted=False))
+            return _release(_settled(replace(state, paused=paused, restarted=False)))
         case CameraNews(fault):
             state = replace(state, camera_fault=fault, phase="waiting")
             if state.restarted and not fault:
                 state = replace(state, paused=True, restarted=False)
-            return _release(state)
+            return _release(_settled(state))
+
+
+def _settled(state: TableState) -> TableState:
+    """The camera will show no more of these dice, so a ruling that was put off is made now."""
+    if not state.log or not state.memory:
+        return state
+    memory, log = referee.settle(state.memory, state.log, may_ask=True)
+    return replace(state, memory=memory, log=log)
 
 
 def _release(state: TableState) -> Result:

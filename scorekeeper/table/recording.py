@@ -17,11 +17,11 @@ from scorekeeper.referee.sighting import Seconds
 from scorekeeper.schema import Text, Whole, parse, plain
 from scorekeeper.table import events
 from scorekeeper.table.commands import CameraNews, Command, Hold, Pause, Play, Press, See
-from scorekeeper.table.state import CUP
+from scorekeeper.table.old_recordings import Upgrade
 from scorekeeper.table.table import Table
 from scorekeeper.wording import say
 
-FORMAT = 2
+FORMAT = 3
 Number = Annotated[int, Whole(-(2**62), 2**62)]
 
 
@@ -29,7 +29,6 @@ Number = Annotated[int, Whole(-(2**62), 2**62)]
 class Opening:
     game: Annotated[SavedGame, lambda value, _: SavedGame.from_json(value)]
     format: Annotated[int, Whole(1, FORMAT)]
-    cup: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ _NAMES = {kind: name for name, kind in KINDS.items()}
 def as_line(entry: Line) -> bytes:
     match what := entry.what:
         case Opening(game):
-            values = {"format": what.format, "cup": what.cup, "game": game.to_json()}
+            values = {"format": what.format, "game": game.to_json()}
         case Play(move):
             values = {"move": moves.to_json(move)}
         case _:
@@ -89,28 +88,9 @@ class _Head:
     kind: Annotated[str, Text("|".join(KINDS), "recording.kind")]
 
 
-def _from_format_1(sighting: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
-    """It had more kinds of change, and left out the dice that had gone. `before` is in format 1."""
-    changes = {"rolled": "new", "placed": "new", "nudged": "stayed", "found": "stayed"}
-    dice = [dict(die) for die in sighting.get("dice", ())]
-    for die in dice:
-        change = die.get("change", "stayed")
-        die["change"], die["thrown"] = changes.get(change, change), die.pop("rolled", 0)
-    ids, knocked = [die.get("id") for die in dice], sighting.get("knocked", ())
-    for die in before.get("dice", ()):
-        if die["id"] not in ids:
-            struck = 0.9 if die["id"] in knocked else 0
-            dice.append({"id": die["id"], "face": die["face"], "change": "gone", "struck": struck})
-    dropped = ("knocked", "taken", "handled", "one_by_one")
-    values = {key: value for key, value in sighting.items() if key not in dropped} | {"dice": dice}
-    if sighting.get("handled") is False:  # these dice left the hand with the ones before
-        values["began"] = before.get("began")
-    return values
-
-
 def entries(lines: Iterable[bytes]) -> Iterator[Line]:
     """A last line that a power cut has left unfinished is passed over."""
-    written_in, before = FORMAT, dict[str, Any]()
+    upgrade = Upgrade(FORMAT)
     for number, line in enumerate(lines, 1):
         try:
             values = dict(json.loads(line))
@@ -118,10 +98,8 @@ def entries(lines: Iterable[bytes]) -> Iterator[Line]:
                 _Head, {"t": values.pop("t", None), "kind": values.pop("is", None)}, "line"
             )
             if head.kind == "opening":
-                written_in = values.get("format", FORMAT)
-            if written_in == 1 and values.get("sighting"):
-                seen = dict(values["sighting"])
-                values["sighting"], before = _from_format_1(seen, before), seen
+                upgrade = Upgrade(values.get("format", FORMAT))
+            values = upgrade.line(values)
             yield Line(head.t, parse(KINDS[head.kind], values, head.kind))
         except Refusal as problem:
             raise Malformed(say("recording.bad_line", number=number, reason=problem)) from None
@@ -142,7 +120,7 @@ def follow(table: Table, write: Callable[[Line], None]) -> Callable[[], None]:
         time = event.time if isinstance(event, events.Commanded) else table.clock()
         if isinstance(event, events.Started) or not opened:
             opened, paused = True, False
-            write(Line(time, Opening(saved, FORMAT, table.archive.preference(CUP) is True)))
+            write(Line(time, Opening(saved, FORMAT)))
             write(Line(time, CameraNews(status.camera_fault)))
             write(Line(time, See(status.phase)))
         if status.paused and not paused:  # a restart pauses with no command of its own

@@ -11,8 +11,6 @@ from scorekeeper.table.commands import Command, See
 from scorekeeper.table.events import Prompt
 from scorekeeper.table.snapshot import NO_CAMERA, CameraFault, Phase
 
-CUP = "cup"  # the preference that says that this table throws from one
-
 
 @dataclass(frozen=True)
 class TableState:
@@ -30,10 +28,10 @@ class TableState:
     skip_until: float = -inf  # a press with nothing to bank skips a player until then
     remind_at: float = inf  # when to remind a player who has enough to win
 
-    def with_game(self, log: Log | None, cup: bool, now: float) -> "TableState":
+    def with_game(self, log: Log | None, now: float) -> "TableState":
         return TableState(
             log,
-            people.begin(log, cup) if log else None,
+            people.begin(log) if log else None,
             self.phase,
             self.camera_fault,
             self.paused,

@@ -5,10 +5,11 @@ from itertools import islice
 
 import pytest
 
-from scorekeeper.referee.sighting import Seen, Sighting
+from scorekeeper.referee.sighting import Sighting
 from tests.compatibility.test_releases import differences
 from tests.helpers import ROOT
 from tests.scenes import write_photo
+from tests.scorekeeper.referee.tray import placing
 
 TRIPLE = {"dice": [1, 1, 1, 2, 3, 4]}
 
@@ -101,7 +102,7 @@ def test_events_bring_the_state_on_connect_and_after_each_change(phone):
 
 
 def test_a_script_reads_and_answers_a_question(phone, table):
-    dice = tuple(Seen(n, face, "new") for n, face in enumerate(TRIPLE["dice"], 1))
+    dice = tuple(placing(n, face, chance=0.5) for n, face in enumerate(TRIPLE["dice"], 1))
     table.see("waiting", Sighting(0, dice))
     question = phone.get("/api/question").json["question"]
     assert (question["answers"][0]["label"], phone.get("/api/game").json["turn"]) == (

@@ -1,9 +1,10 @@
-"""Draws what the tracker makes of a stretch of VIDEO, frame by frame, in PICTURE (a PNG).
+"""Draws what the tracker makes of VIDEO around a time in SECONDS, in PICTURE (a PNG).
 
-Hands are blue, rolling dice yellow and newly arrived ones red. A followed die has a green ring,
-and a report is written out with each new die's chance of having been thrown.
+Each die in sight is ringed, a new one in green with the likeliest way that it came; a hidden one
+in grey.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,55 +16,66 @@ from vision.media.overlay import FONT
 from vision.media.photo import UnreadableError
 from vision.media.video import video_frames
 from vision.reading import Array
-from vision.tracker.rest import Rest
+from vision.tracker.placing import Rest
 from vision.tracker.tracker import Tracker
 
-WIDTH, COLUMNS = 320, 6
-HAND, ROLLING, ARRIVED, FOLLOWED = (255, 80, 0), (0, 255, 255), (0, 0, 255), (0, 255, 0)
+WIDTH, COLUMNS = 280, 6
+BEFORE, AFTER = 6, 2  # seconds
+PACE = 0.4  # seconds between the frames that are drawn, besides those with a report
+COLOURS = {"new": (0, 255, 0), "lying": (255, 255, 255), "hidden": (128, 128, 128)}
 
 
-def draw(tracker: Tracker, frame: Array, rest: Rest | None) -> Array:
-    now, scale = tracker.history.now, WIDTH / frame.shape[1]
+def draw(frame: Array, title: str, rest: Rest | None) -> Array:
+    scale = WIDTH / frame.shape[1]
     picture = cv2.resize(frame, (WIDTH, max(1, round(len(frame) * scale))))
-    for mask, colour in ((now.hand, HAND), (now.arrived, ARRIVED), (now.rolling, ROLLING)):
-        mask = cv2.resize(mask.view(np.uint8), picture.shape[1::-1], None, 0, 0, cv2.INTER_NEAREST)
-        picture[mask > 0] = picture[mask > 0] // 2 + np.array(colour, np.uint8) // 2
-    for die in (track.die for track in tracker.tracks.all if track.absent is None):
-        centre = (round(die.x * scale), round(die.y * scale))
-        cv2.circle(picture, centre, round(die.size * scale * 0.8), FOLLOWED)
-    lines = [f"{now.time:.2f} s: {tracker.phase}"]
-    for each in rest.dice if rest else ():
-        lines.append(f"{each.die.face} {each.change} {each.thrown:.2f} {each.die.doubt or ''}")
-    for row, line in enumerate(lines, 1):
-        cv2.putText(picture, line, (3, 15 * row), FONT, 0.45, (255,) * 3, 1, cv2.LINE_AA)
+    for each in rest.placings if rest else ():
+        die, state = each.die, "new" if rest and each in rest.new else each.state
+        if state in COLOURS:
+            centre, way = (
+                (round(die.x * scale), round(die.y * scale)),
+                max(each.came.items(), key=lambda item: item[1]),
+            )
+            cv2.circle(picture, centre, round(die.size * scale), COLOURS[state])
+            label = f"{die.face}{'?' * bool(die.doubt)} {way[0][0]}{way[1]:.1f}" * (state == "new")
+            cv2.putText(picture, label, (centre[0] + 8, centre[1] - 6), FONT, 0.4, (0, 255, 255))
+    cv2.putText(
+        picture,
+        title + (f" cover {rest.cover}" if rest else ""),
+        (4, 14),
+        FONT,
+        0.45,
+        (0, 255, 255),
+    )
     return picture
 
 
-def sheet(pictures: list[Array]) -> Array:
-    pictures = pictures + [pictures[0] * 0] * (-len(pictures) % COLUMNS)
-    starts = range(0, len(pictures), COLUMNS)
-    return np.vstack([np.hstack(pictures[start : start + COLUMNS]) for start in starts])
+def sheet(tracker: Tracker, frames: Iterable[tuple[float, Array]], around: float) -> Array:
+    pictures, drawn_at = list[Array](), around - BEFORE - PACE
+    for time, frame in frames:
+        rest = tracker.update(frame, time)
+        if time > around + AFTER:
+            break
+        if time >= drawn_at + PACE or (rest and time > drawn_at and pictures):
+            pictures.append(draw(frame, f"{time:.2f} {tracker.phase}", rest))
+            drawn_at = time
+    if not pictures:
+        raise click.UsageError("The video ends before then.")
+    pictures += [np.zeros_like(pictures[0])] * (-len(pictures) % COLUMNS)
+    return np.vstack(
+        [np.hstack(pictures[n : n + COLUMNS]) for n in range(0, len(pictures), COLUMNS)]
+    )
 
 
 @click.command(help=__doc__)
 @click.argument("video", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("seconds", type=float)
 @click.argument("picture", type=click.File("xb"))
-@click.option("--start", default=0.0, help="Seconds into the video.")
-@click.option("--rows", default=6, type=click.IntRange(1, 300), show_default=True)
-def main(video: Path, picture: BinaryIO, start: float, rows: int) -> None:
-    tracker, drawn = Tracker(), []
+def main(video: Path, seconds: float, picture: BinaryIO) -> None:
     try:
-        for time, frame in video_frames(video):
-            rest = tracker.update(frame, time)
-            if time >= start and tracker.history.now.time == time:
-                drawn.append(draw(tracker, frame, rest))
-            if len(drawn) == rows * COLUMNS:
-                break
+        drawn = sheet(Tracker(), video_frames(video), seconds)
     except UnreadableError as error:
-        raise click.ClickException(f"{video}: {error.code.replace('_', ' ')}.") from None
-    if not drawn:
-        raise click.ClickException(f"{video} ends before {start:g} s.")
-    picture.write(cv2.imencode(".png", sheet(drawn))[1].tobytes())
+        raise click.UsageError(f"{video} cannot be read: {error}.") from None
+    picture.write(cv2.imencode(".png", drawn)[1].tobytes())
 
 
 if __name__ == "__main__":

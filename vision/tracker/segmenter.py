@@ -1,105 +1,63 @@
-"""A very small net that finds hands, rolling dice and new dice in thumbnails, in any light."""
+"""A small net that marks hands, sleeves and cups, by their looks and by what was there before."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from vision.reader.nets import shrink
 from vision.reading import Array
+from vision.tracker.motion import changes, levels
 
-MODEL = Path(__file__).parent / "models/segmenter.onnx"
-THUMBNAIL_PIXELS = 160 * 120  # the net was trained on dice 4 to 28 of these pixels wide
-CELL = 4  # thumbnail pixels to a cell of the net's masks
-FAINT = -0.7  # log odds. A die fills few of its cells, so one chance in three is enough.
-WHOLE_HAND = 0.05  # of the picture
-_LOGARITHMS = np.log((np.arange(256, dtype=np.float32) + 8) / 100)
-
-
-def thumbnail_size(frame: Array) -> tuple[int, int]:
-    """Its width and height are multiples of 16, as the net needs."""
-    scale = math.sqrt(THUMBNAIL_PIXELS / frame.shape[0] / frame.shape[1]) / 16
-    width, height = (16 * min(32, max(1, round(side * scale))) for side in frame.shape[1::-1])
-    return width, height
+MODELS = Path(__file__).parent / "models"
+DIE = 6  # pixels across a die, in the pictures that the net is shown
+CELL = 4  # of those pixels to a cell of its mask
+AGES = (0, 2, 10, 25, 55, 99)  # of the thumbnails that it is shown
+ONE_ARM = 0.75  # the length of the mean of directions; two arms from two sides give less
 
 
-def thumbnail(frame: Array) -> Array:
-    return shrink(frame, *thumbnail_size(frame))
+def load(name: str) -> cv2.dnn.Net:
+    net = cv2.dnn.readNetFromONNX(np.fromfile(MODELS / f"{name}.onnx", np.uint8))
+    net.enableWinograd(False)  # on layers this thin it costs memory and saves no time
+    return net
 
 
-def logarithms(levels: Array) -> Array:
-    """Their differences are ratios, in which a shadow is the same on any colour."""
-    return cv2.LUT(levels, _LOGARITHMS)
+def scaled(thumbnail: Array, die_width: float) -> Array:
+    """So that a die is `DIE` pixels wide, with the edges drawn out to a multiple of 16."""
+    width, height = (max(1, round(side * DIE / die_width)) for side in thumbnail.shape[1::-1])
+    small = cv2.resize(thumbnail, (width, height), interpolation=cv2.INTER_LINEAR_EXACT)
+    return cv2.copyMakeBorder(small, 0, -height % 16, 0, -width % 16, cv2.BORDER_REPLICATE)
 
 
-def net_input(now: Array, before: Array, background: Array) -> Array:
-    """The three colours of the picture, and how each differs in the other two."""
-    planes = np.array([cv2.split(picture) for picture in (now, before, background)])
-    logs = logarithms(planes.reshape(3, -1))
-    logs[1:] -= logs[0]
-    logs[1:] *= 3
-    return logs.reshape(9, *now.shape[:2])
-
-
-def grown(mask: Array, cells: int = 1) -> Array:
-    return cv2.dilate(mask.view(np.uint8), np.ones((2 * cells + 1,) * 2, np.uint8)).view(bool)
-
-
-def _parts(mask: Array) -> Array:
-    """Each connected part of a mask gets a number of its own."""
-    return cv2.connectedComponents(mask.view(np.uint8))[1]
-
-
-def _joined(mask: Array, to: Array) -> Array:
-    """The parts of a mask that overlap another."""
-    parts = _parts(mask)
-    return np.asarray((np.bincount(parts[mask & to], minlength=parts.max() + 1) > 0)[parts])
-
-
-def _border(like: Array) -> Array:
-    border = np.ones_like(like)
-    border[1:-1, 1:-1] = False
-    return border
-
-
-def _arms(hand: Array) -> Array:
-    """A heap of dice can look like a hand, but it is small and does not reach the border."""
-    if not hand.any():
-        return hand
-    parts = _parts(grown(hand, 2))
-    real = np.bincount(parts[hand], minlength=parts.max() + 1) > WHOLE_HAND * hand.size
-    real[parts[_border(hand)]] = True
-    return np.asarray(hand & real[parts])
-
-
-@dataclass(frozen=True)
-class Masks:
-    """Where each thing is in one frame, cell by cell."""
-
-    time: float
-    hand: Array  # with its sleeve, and any cup or dice that it holds or pushes
-    rolling: Array  # dice that seem to be moving by themselves
-    free: Array  # those that no hand could be pushing, and that cannot be a fingertip coming in
-    arrived: Array  # dice that lie still, and are not in the background
-    rolling_chance: Array  # not a mask, but what `rolling` is cut from
+def net_input(pictures: Sequence[Array]) -> Array:
+    """The newest picture's colours, and how each older one differs from it."""
+    logs = levels(pictures)
+    return np.concatenate([logs[0] / np.float32(128) - 1, *changes(logs[1:], logs[:1])])
 
 
 class Segmenter:
     """One thread may use an instance at a time."""
 
-    def __init__(self, model: Path = MODEL) -> None:
-        self._net = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
+    def __init__(self) -> None:
+        self._net = load("segmenter")
 
-    def masks(self, time: float, pictures: tuple[Array, Array, Array], inside: Array) -> Masks:
-        """`pictures` are thumbnails: now, before and the background. Only dice `inside` count."""
-        self._net.setInput(net_input(*pictures)[None])
-        hand, rolling, arrived = self._net.forward()[0]
-        rolling_chance = (0.5 + 0.5 * np.tanh(rolling / 2)) * inside
-        rolling, arrived = (rolling > FAINT) & inside, (arrived > FAINT) & inside
-        arms = _arms(hand > 0)
-        free = rolling.copy()
-        if free.any():
-            free &= ~_joined(grown(rolling | (hand > 2 * FAINT)), arms | (free & _border(free)))
-        return Masks(time, arms, rolling, free, arrived, rolling_chance)
+    def hands(self, past: Sequence[Array], die_width: float) -> Array:
+        """A mask for the first of these thumbnails, which go back in time."""
+        pictures = [scaled(past[min(age, len(past) - 1)], die_width) for age in AGES]
+        self._net.setInput(net_input(pictures)[None])
+        cells, pitch = self._net.forward()[0, 0], CELL * die_width / DIE
+        rows, columns = (math.ceil(side / pitch) for side in past[0].shape[:2])
+        mask: Array = cv2.resize(cells[:rows, :columns], past[0].shape[1::-1]) > 0
+        return mask
+
+    def side(self, past: Sequence[Array], age: int, die_width: float) -> float | None:
+        """Where the arm came from that moved then, in degrees clockwise from the right."""
+        age, border = min(age, len(past) - 1), round(die_width)
+        then, others = past[age], (past[0], past[min(age + 10, len(past) - 1)])
+        moved = changes(levels(others), levels([then]))[0].max(0) > 0.5
+        crossing = self.hands(past[age:], die_width) & moved
+        crossing[border:-border, border:-border] = False
+        down, right = np.subtract(np.nonzero(crossing), np.c_[[*crossing.shape]] / 2)
+        mean = np.exp(1j * np.arctan2(down, right)).sum() / max(len(down), border**2)
+        return float(np.angle(mean, deg=True)) if abs(mean) > ONE_ARM else None

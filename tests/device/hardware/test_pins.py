@@ -3,7 +3,7 @@
 import threading
 import time
 from contextlib import ExitStack, closing
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 from queue import Empty
 from types import SimpleNamespace
@@ -19,9 +19,10 @@ from device.hardware.panel import AFTER_TEST, TEST, Panel
 from device.hardware.signals import CUES, Signals
 from device.service import doctor
 from scorekeeper import Rules
-from scorekeeper.referee.sighting import Seen, Sighting
+from scorekeeper.referee.sighting import Sighting
 from scorekeeper.table.snapshot import NO_CAMERA
 from tests.helpers import ZERO, eventually, moves, totals
+from tests.scorekeeper.referee.tray import placing
 
 BUTTON, UNDO, LIGHT, BUZZER = 17, 23, 27, 22
 
@@ -121,7 +122,9 @@ def test_each_moment_plays_its_own_notes_with_the_light(table, parts, factory):
         ):
             table.play(move)
             expect(cue)
-        table.see("waiting", Sighting(0, tuple(Seen(n, 1, "new") for n in range(1, 4))))
+        four_dice = Sighting(0, tuple(placing(n, n) for n in range(1, 5)))
+        table.see("waiting", four_dice)
+        table.see("waiting", replace(four_dice.again(), time=5))
         expect("question")
     rhythms = {tuple(seconds for _, seconds in notes) for notes in CUES.values()}
     assert len(rhythms) == len(CUES)

@@ -9,16 +9,14 @@ from device.recording.recorder import Recorder
 from tests.helpers import moves
 from tests.scenes import thrown
 from vision.media import photo
-from vision.tracker.rest import Rest, TrackedDie
+from vision.tracker.tracker import Tracker
 
 
 def test_rests_and_corrections_are_kept_within_the_cap_and_can_be_read_again(
     table, reader, tmp_path
 ):
     frame = thrown([1, 2, 2, 3, 4, 6])[1]
-    rest = Rest(
-        1, frame, tuple(TrackedDie(n, d, "new") for n, d in enumerate(reader.read(frame).dice))
-    )
+    rest = Tracker(reader).update(frame, 1)
     (tmp_path / "holiday.jpg").write_bytes(b"not ours")
     limit = len(photo.encode(frame, quality=95)) * 5 // 2
     table.start(["Ann"])
@@ -33,7 +31,7 @@ def test_rests_and_corrections_are_kept_within_the_cap_and_can_be_read_again(
     assert (tmp_path / "holiday.jpg").exists()
     noted = json.loads((tmp_path / "00000008-rest.json").read_text())
     again = reader.read(photo.decode((tmp_path / "00000008-rest.jpg").read_bytes()))
-    assert again.faces == [die["face"] for die in noted["dice"]] == [1, 2, 2, 3, 4, 6]
+    assert again.faces == sorted(die["face"] for die in noted["dice"]) == [1, 2, 2, 3, 4, 6]
     correction = json.loads((tmp_path / "00000010-correction.json").read_text())
     assert (correction["throw"], correction["dice"]) == (noted["last_throw"], [1, 2, 2, 3, 4, 5])
 

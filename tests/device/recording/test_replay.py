@@ -19,6 +19,7 @@ from vision.tracker.tracker import Tracker
 from web.routes.recording import routes
 
 GAMES = sorted(Path(__file__).with_name("games").iterdir())
+GAMES += sorted(Path(__file__).parents[2].glob("samples/recording-*"))  # of each released format
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.name)

@@ -19,7 +19,7 @@ def all_that_is_said(game):
         tray.time = start + time
         if faces:
             tray.lift()
-            tray.throw(faces, after=0, began=-1)
+            tray.throw(faces, after=0)
         else:
             tray.press(after=0)
     assert totals(tray.game) == game["totals"]

@@ -10,7 +10,7 @@ from tests.scorekeeper.referee.tray import Tray
 
 
 def test_the_first_answer_wins(tray):
-    tray.throw("111234", "placed")
+    tray.throw("111234", chance=0.5)
     asked = tray.question["id"]
     tray.table.answer(asked, 0)
     with pytest.raises(Illegal, match="settled already"):

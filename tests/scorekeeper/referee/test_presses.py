@@ -15,7 +15,7 @@ def test_press_while_dice_are_moving_never_escapes_a_zero(tray, faces, banked):
     tray.take("234")
     tray.press(moving=True)
     assert (totals(tray.game), tray.status.press_waits) == ([0, 0], True)
-    tray.throw(faces, began=-0.3)
+    tray.throw(faces)
     assert (tray.standing, tray.marks) == (([banked, 0], 1, 0), [])
 
 
@@ -30,7 +30,7 @@ def test_press_while_dice_are_moving_that_may_be_the_next_players(tray, answer, 
     tray.throw("223344")
     tray.take()
     tray.press(moving=True)
-    tray.throw("522346", began=-0.3)
+    tray.throw("522346")
     assert tray.asking == "whose"
     tray.answer(answer)
     assert tray.standing == expected
@@ -40,15 +40,16 @@ def test_press_while_dice_are_moving_that_must_be_the_next_players(tray):
     tray.throw("111234")
     tray.take()
     tray.press(moving=True)
-    tray.throw("522346", began=-0.3)
+    tray.throw("522346")
     assert (tray.standing, tray.asking, tray.marks) == (([1000, 0], 1, 50), None, [])
 
 
-@pytest.mark.parametrize("hand_in_view", [False, True])
-def test_press_after_the_next_player_has_scooped_the_dice(tray, hand_in_view):
+@pytest.mark.parametrize("hand_moves", [False, True])
+def test_press_after_the_next_player_has_scooped_the_dice(tray, hand_moves):
     tray.throw("223344")
     tray.take()
-    tray.press(moving=hand_in_view)
+    tray.press(moving=hand_moves)
+    tray.table.see("waiting")
     tray.throw("522346")
     assert (tray.standing, tray.asking, tray.marks) == (([1000, 0], 1, 50), None, [])
 
@@ -88,7 +89,7 @@ def test_a_press_takes_the_likeliest_answer_and_marks_the_turn(tray):
 
 
 def test_a_bank_on_the_page_does_the_same(tray):
-    tray.throw("111234", "placed")
+    tray.throw("111234", chance=0.5)
     tray.tap(*moves("bank"))
     assert (tray.standing, tray.asking) == (([1000, 0], 1, 0), None)
 
@@ -150,7 +151,7 @@ def test_with_taking_over_a_press_while_those_dice_roll_is_asked_about():
     tray.throw("111234")
     tray.take()
     tray.press(moving=True)
-    tray.throw("234", began=-0.3)
+    tray.throw("234")
     assert tray.asking == "whose"
     tray.answer("That was the next player's throw")
     assert tray.standing == ([1000, 0], 0, 0)
@@ -171,7 +172,7 @@ def test_a_press_while_dice_are_moving_waits_for_a_cocked_die_too(tray, how, ban
     tray.throw("111234")
     tray.take()
     tray.press(moving=True)
-    tray.throw("235", doubt="cocked", began=-0.3)
+    tray.throw("235", doubt="cocked")
     tray.table.see("rolling")
     tray.table.see("waiting")
     assert (tray.asking, tray.status.press_waits) == ("cocked", True)
@@ -189,7 +190,7 @@ def test_a_press_as_hot_dice_roll_is_not_lost_when_one_lands_cocked(tray):
     tray.throw("223344")
     tray.take()
     tray.press(moving=True)
-    tray.throw("111236", doubt="cocked", began=-0.3)
+    tray.throw("111236", doubt="cocked")
     assert tray.status.press_waits
     tray.take("6")
     tray.throw("4")
@@ -202,7 +203,7 @@ def test_a_press_as_a_first_throw_rolls_banks_it_if_the_last_player_has_pressed(
     tray.press()
     tray.take()
     tray.press(moving=True)
-    tray.throw("444236", began=-0.2)
+    tray.throw("444236")
     assert (tray.standing, tray.marks) == (([1000, 400], 0, 0), [])
 
 
@@ -231,7 +232,7 @@ def test_a_press_in_mid_turn_after_which_the_player_throws_on(keeper, rolling):
     if rolling:
         tray.take()
         tray.press(moving=True)
-        tray.throw("122346", began=-0.2)
+        tray.throw("122346")
     else:
         tray.turn("122346")
         tray.press()

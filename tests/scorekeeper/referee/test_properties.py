@@ -53,8 +53,9 @@ def act(tray, kind, first, *more):
             tray.take()
         size = sizes[more[0] % len(sizes)] if sizes else 6
         seat = (tray.game.current + (more[0] % 7 == 0)) % len(tray.game.players)
-        facts = {"obscured": more[0] > 58, "side": 120 * seat, "began": -1 if more[0] == 9 else 0.5}
-        tray.throw(first[:size], doubt=more[2], rolled=more[1], **facts)
+        facts = {"cover": 0.3 * (more[0] > 58), "side": 120 * seat, "waits": more[0] % 3 > 0}
+        facts["after"] = 0.5 if more[0] == 9 else 2
+        tray.throw(first[:size], doubt=more[2], chance=more[1], **facts)
     elif kind == "take":
         tray.take("".join(str(die.face) for n, die in enumerate(tray.lying) if first >> n % 6 & 1))
     elif kind == "knock" and tray.lying:
@@ -133,7 +134,7 @@ def assert_answers_hold(log, move_id, shown):
     """Each gives its own game, in which the move is what its label says."""
     answers = log.verdicts[move_id].explanations
     before = log.before(move_id)
-    games = [explained(before, each, move_id) for each in answers if each.why != "cup"]
+    games = [explained(before, each, move_id) for each in answers]
     assert all(games.count(game) == 1 for game in games)
     assert len({each["label"] for each in shown}) == len(shown) == len(answers)
     for number, (answer, label) in enumerate(zip(answers, shown, strict=True)):

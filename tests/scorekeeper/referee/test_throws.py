@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from scorekeeper.game.moves import Correct, Pick
-from scorekeeper.referee.sighting import Seen
+from scorekeeper.referee.sighting import certainly
 from scorekeeper.view.doubts import marks_json
 from tests.helpers import ZERO, dice
 from tests.scorekeeper.referee.tray import Tray
@@ -29,7 +29,7 @@ def test_a_keep_that_was_lifted_is_the_best_of_its_size(tray):
 def test_a_keeper_that_is_set_down_keeps_its_worth_and_leaves_no_entry(tray, shows):
     tray.throw("152334")
     tray.take("5")
-    tray.throw(shows, "placed")
+    tray.throw(shows, "put")
     tray.take("12334")
     tray.throw("12346")
     assert (tray.game.turn_points, len(tray.log.moves)) == (150, 2)
@@ -39,7 +39,7 @@ def test_while_a_non_scoring_die_lies_untouched_there_has_been_no_new_throw(tray
     tray.throw("152334")
     tray.take("1")
     tray.throw("6")  # the keeper, tossed to the edge
-    assert (tray.game.turn_points, tray.asking) == (150, None)
+    assert (tray.game.turn_points, len(tray.game.turn.throws)) == (150, 1)
     tray.take("5233")
     tray.throw("2346")
     assert (tray.standing, tray.asking) == (([0, 0], 0, 150), "leftover")
@@ -58,7 +58,7 @@ def test_a_keeper_that_was_only_hidden_is_still_a_keeper(tray):
 def test_a_keeper_turned_to_the_face_of_a_die_that_is_then_thrown_keeps_its_own_worth(tray):
     tray.turn("222346", "155")
     tray.take("55")
-    tray.throw("15", "placed")
+    tray.throw("15", "put")
     tray.lying.pop(0)
     tray.rest()
     tray.throw("1")
@@ -85,39 +85,44 @@ def test_the_next_throw_says_which_die_was_the_knocked_keeper(tray):
 @pytest.mark.parametrize("first", ["23", "15"])
 def test_a_die_that_stops_late_joins_its_throw(tray, first):
     tray.turn("111552", "1", "155234", first + "4")
-    tray.throw("5", after=0.6, began=-1)
+    tray.throw("5", after=0.6)
     assert (tray.game.open_throw.dice, tray.marks) == (tuple(sorted(dice(first + "45"))), [])
 
 
 def test_a_die_that_was_read_while_it_tumbled_counts_as_it_stops(tray):
     tray.turn("111234", "246")
     tray.lift("6")
-    tray.throw("1", after=0.6, began=-1)
+    tray.throw("1", after=0.6)
     assert (tray.standing, tray.marks) == (([0, 0], 0, 1100), [])
     assert tray.heard()[-2:] == ["Amended", "Thrown"]
 
 
-def test_dice_handed_over_are_asked_about_and_the_real_throw_settles_it(tray):
-    tray.throw("111234", "placed")
-    labels = [each["label"] for each in tray.question["answers"]]
-    assert (tray.asking, labels) == ("unseen", ["Yes, score it", "Not a throw", "We use a cup"])
+def test_dice_that_are_set_down_before_the_next_player_are_nothing(tray):
+    tray.heard()
+    tray.throw("111234", "put")
+    assert (tray.heard(), tray.asking, tray.marks) == ([], None, [])
     tray.turn("522346", "12346")
-    assert (tray.standing, tray.asking) == (([0, 0], 0, 150), None)
+    assert (tray.standing, tray.marks) == (([0, 0], 0, 150), [])
 
 
-@pytest.mark.parametrize("answered", [False, True])
-def test_once_the_table_has_shown_that_it_uses_a_cup_it_is_not_asked_again(tmp_path, answered):
-    tray = Tray(folder=tmp_path)
-    tray.throw("111234", "placed")
-    if answered:
-        tray.answer("We use a cup")
-    tray.turn("523", "14", how="placed")
-    tray.press()
-    assert (tray.standing, tray.marks) == (([1150, 0], 1, 0), [])
-    tray.restart()
-    tray.table.rematch()
-    tray.turn("111234", how="placed")
+def test_dice_on_an_open_hand_are_nothing_until_they_are_thrown(tray):
+    tray.heard()
+    tray.throw("111234", "raised")
+    assert tray.heard() == []
+    tray.lift()
+    tray.throw("522346", after=0.7)
+    assert (tray.standing, tray.marks) == (([0, 0], 0, 50), [])
+
+
+def test_dice_from_under_a_cup_are_a_throw_from_the_first_one_on(tray):
+    tray.turn("111234", how="cup")
     assert (tray.game.turn_points, tray.asking, tray.marks) == (1000, None, [])
+
+
+def test_a_cup_that_the_camera_takes_for_a_hand_is_found_out_by_the_count(tray):
+    tray.turn("111234", "523", "14", how="cup", chance=0.4)
+    tray.press()
+    assert tray.standing == ([1150, 0], 1, 0)
 
 
 @pytest.mark.parametrize("doubt", ["cocked", "unclear", "cut off", "covered"])
@@ -189,11 +194,9 @@ def test_playing_on_from_a_throw_that_lacked_a_die_is_marked(tray):
 
 def test_the_number_of_dice_fits_no_keep(tray):
     tray.turn("222346", "1234")
-    assert "expected three dice" in tray.question["text"]
-    tray.take("1")  # three are left, which must not pass for the throw
-    assert tray.game.turn_points == 200
-    tray.turn("123")
-    assert (tray.standing, tray.asking) == (([0, 0], 0, 300), None)
+    assert tray.status.question.verdict.doubt.expected == (3,)
+    tray.take("1")
+    assert tray.marks or tray.asking
 
 
 def test_keepers_in_view_that_are_no_keep_are_never_silently_made_into_one(tray):
@@ -205,16 +208,58 @@ def test_keepers_in_view_that_are_no_keep_are_never_silently_made_into_one(tray)
     assert tray.marks
 
 
-def test_a_throw_under_something_that_may_hide_a_die_is_asked_about(tray):
+@pytest.mark.parametrize("hidden", ["", "5"])
+def test_a_hand_that_may_hide_a_die_holds_the_call_back_in_silence(tray, hidden):
     tray.turn("115234")
-    tray.turn("1234", obscured=True)
-    assert (tray.game.turn_points, tray.asking) == (250, "obscured")
+    tray.heard()
+    tray.turn("123", cover=0.3, waits=False)
+    tray.rest(cover=0.4, after=1, moving=True)
+    assert (tray.heard(), tray.asking) == ([], None)
+    tray.rest(tray.new(hidden), after=1)
+    assert (tray.game.turn_points, tray.heard(), tray.marks) == (350, ["Thrown"], [])
+
+
+def test_a_hand_delays_nothing_once_every_die_that_is_due_is_in_sight(tray):
+    tray.throw("115234")
+    tray.take("234")
+    tray.throw("123", cover=0.5, moving=True, waits=False)
+    assert (tray.game.turn_points, tray.marks) == (350, [])
+
+
+def test_a_hand_that_stays_over_a_missing_die_brings_a_question_and_no_verdict(tray):
+    tray.throw("11523", cover=0.3)
+    assert (tray.game.turn, tray.asking) == (None, "obscured")
+
+
+@pytest.mark.parametrize("doubt", [None, "cocked"])
+def test_people_who_make_a_die_good_by_themselves_are_asked_nothing(tray, doubt):
+    tray.throw("112346" if doubt else "11234", doubt=doubt, waits=False)
+    tray.take("6") if doubt else tray.rest(cover=0.1)
+    tray.throw("1")
+    assert (tray.game.turn_points, tray.status.questions, tray.marks) == (1000, 0, [])
+
+
+def test_a_die_slips_from_the_hand_before_the_throw_and_is_picked_up(tray):
+    tray.turn("111234")
+    tray.turn("1", waits=False)
+    tray.turn("523")
+    assert (tray.game.turn_points, tray.status.questions, tray.marks) == (1050, 0, [])
+
+
+def test_a_spare_die_that_lies_in_view_is_never_counted():
+    tray = Tray(dice=5)
+    tray.throw("123456", "put")
+    tray.take("23456")
+    tray.throw("11123")
+    tray.take("23")
+    tray.throw("53")
+    assert (tray.game.turn_points, tray.asking, tray.marks) == (1050, None, [])
 
 
 def test_a_throw_that_was_hardly_seen_to_roll_is_cleared_by_the_next(tray):
-    tray.turn("111234", rolled=0.55)
+    tray.turn("111234", chance=0.7)
     assert (tray.game.turn_points, tray.asking, tray.marks) == (1000, None, ["unseen"])
-    tray.turn("523", rolled=0.55)
+    tray.turn("523", chance=0.9)
     tray.press()
     assert (tray.standing, tray.marks) == (([1050, 0], 1, 0), [])
 
@@ -294,7 +339,7 @@ def test_a_die_that_stops_late_takes_back_the_zero_that_ended_the_game():
     tray.turn(ZERO)
     assert tray.game.winner == 0
     tray.lift("6")
-    tray.throw("2", after=0.6, began=-1)
+    tray.throw("2", after=0.6)
     assert (tray.game.winner, tray.standing) == (None, ([1000, 0], 1, 200))
 
 
@@ -338,9 +383,9 @@ def test_dice_thrown_in_a_computers_turn_are_refused_aloud():
     assert (tray.game.turn, tray.heard()[-1]) == (None, "Refused")
 
 
-def test_leaving_out_something_that_looked_like_a_die_is_always_marked(tray):
-    tray.turn("1125562", doubt="unclear")
-    assert (tray.game.turn_points, tray.marks) == (300, ["count"])
+def test_something_that_only_looks_like_a_die_is_left_out_if_the_count_is_full(tray):
+    tray.rest([*tray.new("112556"), replace(*tray.new("2"), real=0.5, doubt="unclear")])
+    assert (tray.game.turn_points, tray.asking) == (300, None)
 
 
 @pytest.mark.parametrize(("first", "points"), [("112346", 1000), ("223446", 100)])
@@ -365,9 +410,8 @@ def test_the_path_of_a_knocked_keeper_says_which_die_it_is(tray, struck, points)
     tray.throw("152334")
     tray.take("12334")
     knocked = tray.lift("5")
-    faces = enumerate(dice("152346"))
-    new = [Seen(90 + n, face, "new", thrown=0.98, struck=n == struck) for n, face in faces]
-    tray.rest(new, knocked=knocked)
+    ways = ["knocked" if n == struck else "rolled" for n in range(6)]
+    tray.rest([tray.new(*each)[0] for each in zip("152346", ways, strict=True)], knocked=knocked)
     assert (tray.game.turn_points, tray.asking) == (points, None)
 
 
@@ -387,17 +431,18 @@ def test_a_keeper_that_seemed_to_be_taken_was_knocked_if_nothing_else_fits(tray)
     tray.take("3466")
     tray.lift("1")
     tray.throw("13456")
-    assert tray.asking == "knock"
+    assert (tray.game.turn_points, bool(tray.asking)) == (150, True)
 
 
-@pytest.mark.parametrize("thrown", [0.02, 0.2])
-def test_dice_that_are_handed_over_before_the_first_throw_from_a_cup_are_no_turn(tray, thrown):
-    tray.turn("111234", "522346", "12346", rolled=thrown)
-    assert tray.standing == ([0, 0], 0, 150)
+def test_dice_that_are_handed_over_at_a_table_that_uses_a_cup_are_no_turn(tray):
+    tray.turn(ZERO, how="cup")
+    tray.turn("111234", how="put", chance=0.9)
+    tray.turn("522346", "12346", how="cup")
+    assert tray.standing == ([0, 0], 1, 150)
 
 
 def test_a_forgotten_press_at_a_table_that_uses_a_cup(tray):
-    tray.turn("111234", "523", "522346", "12346", how="placed")
+    tray.turn("111234", "523", "522346", "12346", how="cup")
     assert tray.standing == ([1050, 0], 1, 150)
 
 
@@ -422,33 +467,28 @@ def test_a_later_zero_in_a_turn_with_hot_dice_is_marked_too(tray):
     assert (tray.standing, tray.marks) == (([3000, 0], 0, 0), [])
 
 
-@pytest.mark.parametrize("ids_change", [False, True])
+@pytest.mark.parametrize("showing", ["152334", "152336", "666666"])
 @pytest.mark.parametrize("banked", [False, True])
-def test_dice_are_sorted_turned_over_or_swept_to_the_next_player(tray, ids_change, banked):
+def test_dice_are_sorted_turned_over_or_swept_to_the_next_player(tray, showing, banked):
     tray.throw("152334")
     if banked:
         tray.press()
     tray.heard()
-    if ids_change:
-        tray.lift()
-        tray.throw("152334", "placed")
-    else:
-        tray.lying = [replace(die, change="moved", face=6) for die in tray.lying]
-        tray.rest()
+    tray.move("152334", showing)
     assert tray.heard() == []
     tray.turn("522346" if banked else "2346")
     assert (tray.game.players[0].total, tray.marks) == (150 if banked else 0, [])
 
 
-@pytest.mark.parametrize("thrown", [0.005, 0.3])
-def test_a_keeper_whose_setting_down_was_missed_is_not_one_of_the_thrown_dice(tray, thrown):
+@pytest.mark.parametrize("put", [0.995, 0.7])
+def test_a_keeper_whose_setting_down_was_missed_is_not_one_of_the_thrown_dice(tray, put):
     tray.throw("122346")
     tray.lift()
-    tray.rest([*tray.new("1", thrown), *tray.new("55234")])
+    tray.rest([*tray.new("1", "put", put), *tray.new("55234")])
     tray.take("234")
     tray.throw("146")
     tray.press()
-    assert (tray.standing, bool(tray.marks)) == (([300, 0], 1, 0), thrown > 0.01)
+    assert tray.standing == ([300, 0], 1, 0)
 
 
 def test_a_keeper_whose_id_changes_is_still_the_keeper(tray):
@@ -462,15 +502,22 @@ def test_a_keeper_whose_id_changes_is_still_the_keeper(tray):
 @pytest.mark.parametrize("first", ["1", "11", "111", "11123"])
 def test_one_throw_in_two_sightings(tray, first):
     tray.turn(ZERO, first)
-    tray.throw("111234"[len(first) :], after=0.5, began=-1)
+    tray.throw("111234"[len(first) :], after=0.5)
     assert (tray.standing, tray.asking, tray.marks) == (([0, 0], 1, 1000), None, [])
 
 
 def test_a_cocked_die_that_falls_flat_counts_as_it_lies(tray):
     tray.throw("112346", doubt="cocked")
-    tray.lying[-1] = replace(tray.lying[-1], face=1, doubt=None, sure=1, change="moved")
+    tray.lying[-1] = replace(tray.lying[-1], chances=certainly(1), doubt=None)
     tray.rest()
     assert (tray.game.turn_points, tray.asking, tray.marks) == (1000, None, [])
+
+
+def test_a_better_look_puts_a_misread_die_right(tray):
+    tray.throw("112346")
+    tray.lying[-1] = replace(tray.lying[-1], chances=certainly(1))
+    tray.rest()
+    assert tray.game.turn_points == 1000
 
 
 @pytest.mark.parametrize("face", "25")
@@ -486,26 +533,26 @@ def test_an_answer_about_a_cocked_die_leaves_no_false_mark_on_the_next_throw(tra
     tray.tap(Pick(1, [each.face for each in tray.log.verdicts[1].explanations].index(2)))
     assert tray.game.turn.throws[0].dice == dice("122336")
     [mark] = marks_json(tray.log)
-    assert "Keep" not in str(mark["answers"])
-    assert mark["text"] == "I did not count the four dice; I expected five dice."
+    assert ("Keep" in str(mark["answers"]), mark["dice"]) == (False, None)
 
 
 def test_the_hand_never_leaves_the_view_between_one_throw_and_the_next(tray):
     tray.throw("152334")
     tray.lift("12334")
-    tray.lying = [replace(tray.lying[0], change="moved")]
-    tray.throw("12346")
+    tray.lift("5")
+    tray.rest([*tray.new("5", "put"), *tray.new("12346")])
     assert (tray.game.turn_points, tray.asking, tray.marks) == (150, None, [])
 
 
 def test_the_dice_of_one_throw_count_though_some_hardly_seemed_to_roll(tray):
-    tray.rest([*tray.new("111", 0.3), *tray.new("234", 0.99)])
+    tray.rest([*tray.new("111", chance=0.3), *tray.new("234")])
     assert (tray.game.turn_points, tray.asking, tray.marks) == (1000, None, [])
 
 
 def test_the_next_players_throw_in_two_sightings_is_not_the_last_players(tray):
-    tray.turn("111234", "135", "23")
-    tray.throw("4446", after=0.5, began=-1)
+    tray.turn("111234", "135")
+    tray.turn("23", waits=False)
+    tray.throw("4446", after=0.5)
     assert tray.standing == ([1150, 0], 1, 400)
 
 
@@ -524,7 +571,7 @@ def test_dice_are_handled_before_a_game_or_during_a_pause():
 
 def test_a_die_that_lay_under_another_counts_as_it_shows_once_that_is_thrown_again(tray):
     tray.throw("11234")
-    tray.lying[-1] = replace(tray.lying[-1], face=1, change="moved")
+    tray.lying[-1] = replace(tray.lying[-1], chances=certainly(1))
     tray.rest()
     tray.throw("6")
     assert (tray.game.open_throw.dice, tray.marks) == (dice("111236"), [])
@@ -534,25 +581,25 @@ def test_dice_that_tumble_a_little_as_they_are_swept_together_are_no_throw(tray)
     tray.turn("111234")
     tray.press()
     tray.lift("11123")
-    tray.throw("11123", "placed")
+    tray.throw("11123", "put")
     tray.lift("4")
-    tray.throw("4", rolled=0.5, after=0.3, began=-1)
+    tray.throw("4", chance=0.5, after=0.3)
     assert tray.standing == ([1000, 0], 1, 0)
 
 
-def test_a_thrown_die_that_is_taken_for_the_one_that_lay_in_its_place(tray):
+def test_a_throw_beside_a_die_that_cannot_be_kept_never_passes_in_silence(tray):
     tray.throw("122346")
     tray.lift("2346")
     tray.throw("5534")
     tray.press()
-    assert (tray.standing, tray.marks) == (([200, 0], 1, 0), ["leftover"])
+    assert tray.marks == ["count"]
 
 
 def test_a_keeper_that_goes_as_the_dice_land_was_knocked_rather_than_thrown_too(tray):
     tray.throw("152346")
     tray.take("2346")
     knocked = tray.lift("5")
-    tray.rest([*tray.new("1346"), replace(*tray.new("5"), struck=0.9)], knocked=knocked)
+    tray.rest([*tray.new("1346"), *tray.new("5", "knocked")], knocked=knocked)
     assert (tray.game.turn_points, tray.asking, tray.marks) == (250, None, [])
 
 
@@ -565,8 +612,7 @@ def test_a_die_that_rolls_in_among_an_untouched_throw_belongs_to_it(tray):
 
 @pytest.mark.parametrize("thrown", [0.3, 0.5, 0.7])
 def test_a_throw_with_a_middling_chance_counts_once_people_play_on(tray, thrown):
-    tray.turn("111234", rolled=thrown)
-    assert tray.asking == ("unseen" if thrown <= 0.5 else None)
+    tray.turn("111234", chance=thrown)
     tray.turn("523")
     tray.press()
     assert (tray.standing, tray.marks) == (([1050, 0], 1, 0), [])

@@ -5,13 +5,21 @@ from itertools import count
 
 from scorekeeper import Rules
 from scorekeeper.game.moves import Pick
-from scorekeeper.referee.sighting import Seen, Sighting
+from scorekeeper.referee.sighting import Came, Placing, Sighting, certainly
 from scorekeeper.table.events import Commanded, StatusChanged
 from scorekeeper.table.table import Table
 from scorekeeper.view.doubts import marks_json, question_json
 from tests.helpers import dice, totals
 
-ROLLED = {"rolled": 0.98, "placed": 0.02}
+ROLLED = 0.999
+
+
+def placing(number, face, how="rolled", chance=ROLLED, doubt=None, sure=0.25):
+    """A new one. It came by `how` with that chance; if not, it was put there or else rolled."""
+    other = "rolled" if how == "put" else "put"
+    unsure = [sure if each else (1 - sure) / 5 for each in certainly(face)]
+    came = Came(**{how: chance, other: 1 - chance})
+    return Placing(number, tuple(unsure) if doubt else certainly(face), came, doubt=doubt)
 
 
 class Tray:
@@ -72,22 +80,29 @@ class Tray:
     def rest(self, new=(), after=2, knocked=(), **facts):
         self.time += after
         gone = [
-            replace(die, change="gone", struck=0.9 if die.id in knocked else 0)
-            for die in self._lifted
+            replace(die, state="gone", struck=0.95) for die in self._lifted if die.id in knocked
         ]
         self.table.see("waiting", Sighting(self.time, (*self.lying, *new, *gone), **facts))
-        self.lying = [replace(die, change="stayed", thrown=0) for die in (*self.lying, *new)]
+        self.lying = [replace(die, came=None) for die in (*self.lying, *new)]
         self._lifted = []
 
-    def new(self, faces, thrown=0.98):
-        return [Seen(next(self._ids), face, "new", thrown=thrown) for face in dice(faces)]
+    def new(self, faces, how="rolled", chance=ROLLED):
+        return [placing(next(self._ids), face, how, chance) for face in dice(faces)]
 
-    def throw(self, faces, how="rolled", doubt=None, sure=0.6, began=0.5, rolled=None, **facts):
-        """A doubt is about the last die. `began` is in seconds from whatever came before."""
-        new = self.new(faces, ROLLED[how] if rolled is None else rolled)
-        if doubt:
-            new[-1] = replace(new[-1], doubt=doubt, sure=sure)
-        self.rest(new, began=self.time + began if how == "rolled" else None, **facts)
+    def throw(self, faces, how="rolled", chance=ROLLED, doubt=None, sure=0.25, waits=True, **facts):
+        """A doubt is about the last die. With `waits`, people wait until the box has spoken."""
+        new = self.new(faces, how, chance)
+        new[-1] = placing(new[-1].id, new[-1].face, how, chance, doubt, sure)
+        if facts.get("knocked"):  # and nothing shows which die it is now
+            new = [replace(each, came=Came(rolled=1, knocked=0.2)) for each in new]
+        self.rest(new, **facts)
+        if waits and self.table._live.state.memory and self.table._live.state.memory.deferred:
+            self.rest(after=4, cover=facts.get("cover", 0))
+
+    def move(self, faces, showing=None):
+        """Push dice elsewhere, or turn them."""
+        self.lift(faces)
+        self.throw(showing or faces, "put")
 
     def lift(self, faces=None):
         """It is reported with whatever comes next. Gives the ids of the dice."""

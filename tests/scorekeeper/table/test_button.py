@@ -54,7 +54,7 @@ def test_a_press_as_the_next_throw_rolls_banks_it_and_skips_nobody():
     tray, _ = after("111234 bank")
     tray.press(after=6)
     tray.press(after=3, moving=True)
-    tray.throw("111234", began=-1)
+    tray.throw("111234")
     assert (totals(tray.game), tray.game.player.name) == ([1000, 1000, 0], "Cy")
 
 

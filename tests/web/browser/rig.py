@@ -28,15 +28,16 @@ class Rig(Server):
 
 
 def _obey(table):
-    import time
+    from dataclasses import replace
 
     import cv2
 
-    from scorekeeper.referee.sighting import Seen, Sighting
+    from scorekeeper.referee.sighting import Sighting
     from scorekeeper.table.snapshot import NO_CAMERA
     from tests.scenes import thrown
+    from tests.scorekeeper.referee.tray import placing
 
-    ids = count(1)
+    ids, clock = count(1), count(-1_000_000, 10)  # long before any press
     picture = None
     for order in map(json.loads, sys.stdin):
         if "camera" in order:
@@ -45,11 +46,11 @@ def _obey(table):
         *clear, last = order["faces"]
         picture = picture or cv2.imencode(".jpg", thrown(order["faces"])[1])[1].tobytes()
         doubt = {"doubt": order["doubt"], "sure": order["sure"]} if order["doubt"] else {}
-        seen = [Seen(next(ids), face, "new", thrown=0.98) for face in clear]
-        seen.append(Seen(next(ids), last, "new", thrown=0.98, **doubt))
-        now = time.monotonic()
-        table.see("waiting", Sighting(now, ()))
-        table.see("waiting", Sighting(now, tuple(seen), began=now, picture=picture))
+        seen = [*(placing(next(ids), face) for face in clear), placing(next(ids), last, **doubt)]
+        now = next(clock)
+        landed = Sighting(now, tuple(seen), picture=picture)
+        for each in (Sighting(now, ()), landed, replace(landed.again(), time=now + 5)):
+            table.see("waiting", each)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Draws a person's arm from above in each grip, as a relief of rounded limbs."""
 
 from functools import lru_cache
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -81,10 +82,29 @@ def _looks(person: int) -> tuple[Array, Array, Array, int]:
     return np.exp(marks)[..., None] * skin, _cloth(rng), _cloth(rng), cuff
 
 
+def _real_hand(photo: Path) -> tuple[Array, Array]:
+    """From a photo of a raised hand on a pale ground: its shading and its cover, as a sprite's."""
+    picture = cv2.rotate(np.asarray(cv2.imread(str(photo))), cv2.ROTATE_90_CLOCKWISE)
+    redness = cv2.cvtColor(blur(picture, 0.8), cv2.COLOR_BGR2YCrCb)[..., 1]
+    mask = cv2.threshold(redness, 0, 255, cv2.THRESH_OTSU)[1]
+    _, radius, _, middle = cv2.minMaxLoc(cv2.distanceTransform(mask, cv2.DIST_L2, 3))
+    warp: Array = cv2.getRotationMatrix2D(middle, 0, PALM * 0.55 / radius)
+    warp[:, 2] += MIDDLE - middle
+    shading = picture / np.array(cv2.mean(picture, mask)[:3], np.float32)
+    layers = cv2.warpAffine(np.dstack([shading, mask / np.float32(255)]), warp, (WIDE, TALL))
+    return layers[..., :3], layers[..., 3]
+
+
 @lru_cache(64)
-def arm_sprite(person: int, grip: Grip) -> tuple[Array, Array]:
-    """Colour times cover with the cover as a fourth channel, and the place that is gripped."""
+def arm_sprite(
+    person: int, grip: Grip, photo: Path | None = None, tint: tuple[float, ...] | None = None
+) -> tuple[Array, Array]:
+    """Colour times cover with the cover as a fourth channel, and the place that is gripped.
+
+    The hand is cut from the `photo`, if there is one. A `tint` takes the place of their own skin.
+    """
     skin, sleeve, cup, cuff = _looks(person)
+    skin = skin * tint / skin.mean((0, 1)) if tint else skin
     relief = _hand(grip, np.random.default_rng([person, list(GRIPS).index(grip)]))
     rng, paint, held = np.random.default_rng([person, 9]), skin.copy(), np.array(GRIPS[grip][2])
     _limb(relief[:, :cuff], np.array([-9, 0]), np.zeros(2), rng.uniform(0.5, 0.75))
@@ -98,8 +118,15 @@ def arm_sprite(person: int, grip: Grip) -> tuple[Array, Array]:
     lit = (1 - across * lamp[0] - down * lamp[1]) / np.sqrt(1 + across**2 + down**2)
     shade = 1 + rng.uniform(0.25, 0.95) * (lit.clip(0, 1.3) - 1)
     cover = blur((relief > 0).astype(np.float32), 0.5)
-    sprite = to_bytes(np.dstack([(paint * shade[..., None]).clip(0, 1) * cover[..., None], cover]))
-    gripped = held * PALM + MIDDLE
+    paint, gripped = paint * shade[..., None], held * PALM + MIDDLE
+    if photo:
+        shading, outline = _real_hand(photo)
+        hand = np.s_[:, int(MIDDLE[0] - PALM / 2) :]
+        paint[hand], cover[hand] = (skin * shading)[hand], outline[hand]
+        if grip in ("point", "pinch"):
+            tip = np.flatnonzero(cover.max(0) > 0.5)[-1]
+            gripped = np.array([tip, cover[:, tip].argmax()], float)
+    sprite = to_bytes(np.dstack([paint.clip(0, 1) * cover[..., None], cover]))
     if person % 2:  # left-handed
         return cv2.flip(sprite, 0), np.array([gripped[0], TALL - gripped[1]])
     return sprite, gripped

@@ -1,7 +1,7 @@
 """What is on and above the physics table at one moment."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -22,7 +22,7 @@ class Cube:
     place: Array
     turn: Array  # from the die's own axes to the table's
     state: Literal["lying", "rolling", "held"] = "lying"
-    came: Literal["thrown", "knocked", "put"] = "put"
+    came: Literal["thrown", "knocked", "put", "cup", "raised"] = "put"
 
     @property
     def face(self) -> int:
@@ -44,9 +44,20 @@ class Arm:
 
 
 @dataclass(frozen=True)
+class Cup:
+    """A tall dice cup."""
+
+    HEIGHT: ClassVar[float] = 5
+    person: int  # seeds its looks
+    place: Array  # of its middle
+    axis: Array  # from its base to its mouth
+
+
+@dataclass(frozen=True)
 class Scene:
     cubes: tuple[Cube, ...]
     arms: tuple[Arm, ...]
+    cup: Cup | None = None
 
 
 @dataclass(frozen=True)
@@ -59,6 +70,14 @@ class Rig:
     floor: Array  # half the width and height of the place where dice count
     wall: float  # its height
     tower: Array | None  # where a dice tower stands
+    slant: tuple[float, float] = (0, 0)  # how much larger things look for each die width along
+
+    @property
+    def outline(self) -> Array:
+        """Points around a floor of this shape, at a height of 1 and with half sides of 1."""
+        angles = np.linspace(0, 2 * np.pi, 48)
+        circle = np.column_stack([np.cos(angles), np.sin(angles), np.ones(48)])
+        return circle if self.tray == "round" else np.sign(circle)
 
     def holds(self, place: Array, margin: float = 0) -> bool:
         shares = np.abs(place[:2]) / (self.floor - margin)
@@ -74,3 +93,13 @@ def any_rig(rng: Rng, narrowest: float = 13, widest: float = 24) -> Rig:
         floor = np.full(2, floor[1])
     tower = floor * [rng.choice([-1, 1]), 0] if rng.random() < 0.1 else None
     return Rig(view, lens, tray, floor, rng.uniform(1.2, 2.6), tower)
+
+
+def slanted(rig: Rig, rng: Rng) -> Rig:
+    """With the lens up to 22 degrees from straight above."""
+    angle, way = rng.uniform(0, np.radians(22)), rng.uniform(0, 2 * np.pi)
+    along = np.array([np.cos(way), np.sin(way)])
+    lens = np.array([*along * np.tan(angle) * rig.lens[2], rig.lens[2]])
+    across, down = along * np.sin(angle) * np.cos(angle) / rig.lens[2]
+    floor = rig.floor * (1 - np.hypot(across, down) * np.hypot(*rig.view))  # so it stays in view
+    return replace(rig, lens=lens, floor=floor, slant=(across, down))

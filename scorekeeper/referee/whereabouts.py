@@ -1,0 +1,203 @@
+"""Where each of the game's dice is, to one hypothesis. Here alone placings are matched to dice."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import exp, log
+from typing import NamedTuple
+
+from scorekeeper.game.state import Game
+from scorekeeper.referee import costs
+from scorekeeper.referee.sighting import Came, Placing, Sighting
+from scorekeeper.rules.dice import FACES, Dice
+
+NOWHERE, UNKNOWN = -1, 0  # the placing of a die that has not been seen, and its face
+LIFTED = -2  # the placing of a keeper that has been taken out of view
+THERE_ALL_ALONG = Came(put=1)
+
+
+class Die(NamedTuple):
+    """It is lying, hidden or away, as the latest sighting has its placing."""
+
+    placing: int = NOWHERE
+    face: int = UNKNOWN  # as it was thrown, whatever it shows now
+    kept: bool = True  # before the last throw; otherwise it is of that throw
+    moved: bool = True  # since the last throw, so that it may have been taken for another
+
+
+class Aside(NamedTuple):
+    """The dice that stay out of a throw, and what it costs that they do."""
+
+    cost: float
+    why: str | None  # what is odd about them
+    keep: Dice | None  # from the throw before, if any of it is in sight
+    dice: tuple[Die, ...]
+
+
+def scoring(game: Game) -> set[int]:
+    """The faces of the open throw that are part of some keep."""
+    return {face for keep in game.keeps for face in keep.dice}
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    dice: tuple[Die, ...]  # as many as the rules have
+    ignored: frozenset[int] = frozenset()  # placings that are no die on the table, or a spare one
+
+    @classmethod
+    def unknown(cls, game: Game) -> "Whereabouts":
+        return cls((Die(),) * game.rules.dice)
+
+    @cached_property
+    def known(self) -> frozenset[int]:
+        return self.ignored | {die.placing for die in self.dice}
+
+    def following(self, game: Game, throw_id: int | None) -> "Whereabouts":
+        """After people have changed the game. `throw_id` is that of the throw that lies here."""
+        throw = game.last_throw
+        faces = sorted(die.face for die in self.dice if not die.kept)
+        if throw and throw.id == throw_id and faces == sorted(throw.dice):
+            return self
+        dice = [Die(die.placing) for die in self.dice] + [Die()] * game.rules.dice
+        return Whereabouts(tuple(dice[: game.rules.dice]), self.ignored)
+
+    def may_drop_one(self, game: Game, sighting: Sighting) -> bool:
+        """Is a keeper in the hand, or all the dice of the last throw that cannot be kept?"""
+        last = [
+            (d.face in scoring(game), d.placing in sighting.lying) for d in self.dice if not d.kept
+        ]
+        return (True, False) in last or (False, True) not in last
+
+    def placed(
+        self, placings: Sequence[Placing], game: Game, sighting: Sighting, ways: Collection[str]
+    ) -> tuple["Whereabouts", float, str]:
+        """With placings that are no throw, each explained in its likeliest way; and the boldest."""
+        if not placings:
+            return self, 0, "no_throw"
+        dice, ignored, keepable = list(self.dice), set(self.ignored), scoring(game)
+        away = [n for n, die in enumerate(dice) if die.placing not in sighting.lying]
+        away.sort(key=lambda n: (dice[n].placing in sighting.hidden, dice[n].face not in keepable))
+        faces = {dice[n].face for n in away}
+        witnesses, assumed, turned, whys = [], 0.0, [], list[str]()
+        for placing in sorted(
+            placings, key=lambda each: (-round(each.real), each.face not in faces)
+        ):
+            options = _ways(placing, [dice[n] for n in away], game, sighting)
+            why = min(
+                (way for way in options if way in ways), key=lambda way: sum(options[way][:3])
+            )
+            witness, cost, face, taken = options[why]
+            witnesses.append(witness)
+            assumed, whys = assumed + cost, [*whys, why]
+            turned.append(face)
+            if taken is None:
+                ignored.add(placing.id)
+            else:
+                number = away.pop(taken)
+                dice[number] = dice[number]._replace(placing=placing.id, moved=True)
+        assumed += min(sum(turned), costs.SHAKEN) if len(turned) >= len(dice) - 1 else sum(turned)
+        assumed += costs.PUT * ("tidied" in whys)
+        after = Whereabouts(tuple(sorted(dice)), frozenset(ignored))
+        return after, assumed + costs.together(witnesses), min(whys)
+
+    def aside(self, game: Game, size: int, sighting: Sighting) -> Aside:
+        """If the next throw has `size` dice, the others are keepers."""
+        keeps = [keep.dice for keep in game.keeps if keep.next == size < game.rules.dice]
+        options = (self._keeping(keep, len(self.dice) - size, sighting) for keep in keeps or [()])
+        return min(options, key=lambda each: each.cost)
+
+    def _keeping(self, keep: Dice, room: int, sighting: Sighting) -> Aside:
+        """Each die in sight must be one of this keep, or one that was kept before."""
+        now = list(keep)
+        earlier = [die.face for die in self.dice if die.kept or not keep]
+        earlier = (earlier + [UNKNOWN] * room)[: room - len(now)] if keep else [UNKNOWN] * room
+        lying = [die for die in self.dice if die.placing in sighting.lying]
+        away = [die for die in self.dice if die.placing not in sighting.lying]
+        cost, spare, why, beside, odd = 0.0, 0.0, None, [], []
+        for die in sorted(lying, key=lambda each: (each.moved, each.face == UNKNOWN)):
+            own, other = (earlier, now) if die.kept and die.face else (now, earlier)
+            shown = sighting.lying[die.placing].face
+            places = [(own, die.face), (other, die.face), (own, shown), (other, shown)]
+            places = places if die.moved else places[:1]
+            places += [(earlier, UNKNOWN)] * (die.kept or die.moved or not keep)
+            if found := next(((pool, face) for pool, face in places if face in pool), None):
+                found[0].remove(found[1])
+                cost += costs.MIXED_UP * (die.face not in (found[1], UNKNOWN) and found[1] == shown)
+                beside.append(Die(die.placing, found[1], moved=False))
+            else:
+                odd.append(die)
+        for die in odd:
+            if die.moved and (pool := now or earlier):
+                cost += costs.TURNED
+                beside.append(Die(die.placing, pool.pop(), moved=False))
+            elif die.face == UNKNOWN:
+                spare = costs.SPARE
+            else:
+                cost, why = cost + costs.LEFTOVER, "leftover"
+        in_sight = len(now) < len(keep)
+        lifted = 0
+        away.sort(key=lambda die: not _out_of_sight(die, sighting))
+        for face, kept in [(face, False) for face in now] + [(face, True) for face in earlier]:
+            die = next((d for d in away if (d.face, d.kept) == (face, kept)), Die(face=face))
+            away = [each for each in away if each is not die]
+            excused = _out_of_sight(die, sighting)
+            lifted += not kept and not excused
+            unseen = NOWHERE if sighting.cover and die.placing != LIFTED else LIFTED
+            beside.append(Die(die.placing if excused else unseen, face, moved=False))
+        if in_sight and lifted:
+            cost, why = cost + costs.SOME_LIFTED, why or "some_lifted"
+        if room:  # the dice that are still away are those that were thrown
+            cost += costs.MIND_CHANGED * any(die.moved and die.face in keep for die in away)
+        blow = max((sighting.struck.get(die.placing, 0) for die in away), default=0)
+        return Aside(
+            cost + spare + costs.of(1 - min(blow, 0.95)),
+            why,
+            keep if in_sight else None,
+            tuple(beside),
+        )
+
+    def after(self, aside: Aside, thrown: Iterable[Die], sighting: Sighting) -> "Whereabouts":
+        dice = tuple(sorted((*aside.dice, *thrown)))
+        spare = (self.known & sighting.lying.keys()) - {die.placing for die in dice}
+        return Whereabouts(dice, frozenset(spare | (self.ignored & sighting.hidden)))
+
+
+def _out_of_sight(die: Die, sighting: Sighting) -> bool:
+    """Through no doing of the player's."""
+    return die.placing in sighting.hidden or sighting.was_struck(die.placing)
+
+
+class _Way(NamedTuple):
+    witness: float  # the cost of what the camera says of how it came
+    cost: float
+    face: float  # the cost of its face, against that of a thrown die's
+    die: int | None  # which of the dice that are away it is
+
+
+def _ways(placing: Placing, away: Sequence[Die], game: Game, sighting: Sighting) -> dict[str, _Way]:
+    """All that a placing may be, if it was not thrown."""
+    came, real = placing.came or THERE_ALL_ALONG, costs.of(placing.real)
+    ways = {
+        "phantom": _Way(0, costs.of(1 - placing.real) + costs.PHANTOM, 0, None),
+        "raised": _Way(costs.of(came.raised, costs.BEAM), 0 if away else costs.EXTRA, 0, None),
+        "tidied": _Way(costs.of(came.put), costs.EXTRA, 0, None),
+    }
+    if not away:
+        return ways
+    likes = [placing.chances[die.face - 1] * len(FACES) if die.face else 1 for die in away]
+    turning = exp(-costs.TURNED)
+    face = -log((1 - turning) * sum(likes) / len(away) + turning)
+    alike = max(range(len(away)), key=lambda n: (round(likes[n]), away[n].placing != LIFTED))
+    die, needless = away[alike], 0.0
+    if game.turn and die.placing == LIFTED:
+        needless = costs.RETURNED
+    elif game.turn and not die.kept and die.face not in scoring(game):
+        needless = costs.SORTED
+    ways["tidied"] = _Way(costs.of(came.put), real + needless, face, alike)
+    blows = [sighting.struck.get(die.placing, 0) for die in away]
+    hit = max(range(len(away)), key=lambda n: (blows[n] + 0.01) * (likes[n] + 2))
+    if blows[hit]:
+        ways["knock"] = _Way(
+            costs.of(came.knocked), real + costs.KNOCK, -log(0.4 * likes[hit] + 0.6), hit
+        )
+    return ways

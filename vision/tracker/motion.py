@@ -1,0 +1,122 @@
+"""Where the picture moves and where it has changed, whatever the light. It is all thumbnails."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.reading import Array
+
+PIXELS = 160 * 120  # of a thumbnail
+FAINTEST = 6  # levels of `_LEVELS`, by which a few pixels must change together
+NOISIEST = 14  # the same in the noisiest picture
+ABOVE_NOISE = 2  # times the most that changes in a quiet frame
+LATELY = 150  # frames, of which at least one in eight is quiet
+STILL = 0.11  # seconds; longer than a slow camera shows one frame
+KEPT = 100  # thumbnails, which span many seconds of play
+_LEVELS = (90 * np.log1p(np.arange(256) / 16)).astype(np.uint8)  # so a shadow only subtracts
+_BESIDE, _JOINED = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
+_HOW_MUCH = np.tanh(np.arange(256, dtype=np.float32) / 30)
+
+
+def levels(pictures: Sequence[Array]) -> Array:
+    """The logarithms of each picture's three colours, as planes."""
+    planes = np.array([cv2.split(picture) for picture in pictures])
+    return cv2.LUT(planes.reshape(len(planes), -1), _LEVELS).reshape(planes.shape)
+
+
+def changes(logs: Array, others: Array) -> tuple[Array, Array, Array]:
+    """Between `levels`, from 0 to 1: how much they differ, how much in hue, and how much darker."""
+    gaps = logs.astype(np.int16) - others
+    most, least = gaps.max(1), gaps.min(1)
+    amounts = np.array([np.maximum(most, -least), 2 * (most - least), -most]).clip(0, 255)
+    rows = cv2.LUT(amounts.astype(np.uint8).reshape(3, -1), _HOW_MUCH)
+    size, hue, darker = rows.reshape(amounts.shape)
+    return size, hue, darker
+
+
+class Glance:
+    """A frame's thumbnail, and its detail: what is left when shadows and flicker are taken out."""
+
+    def __init__(self, frame: Array, time: float) -> None:
+        scale = math.sqrt(PIXELS / frame.shape[0] / frame.shape[1])
+        width, height = (max(8, round(side * scale)) for side in frame.shape[1::-1])
+        self.frame, self.time = frame, time
+        self.thumbnail = cv2.resize(
+            cv2.resize(frame, (2 * width, 2 * height)), (width, height), None, 0, 0, cv2.INTER_AREA
+        )
+        logs = cv2.LUT(self.thumbnail, _LEVELS)
+        self._detail = cv2.addWeighted(logs, 1, cv2.blur(logs, (7, 7)), -1, 128)
+        self._low, self._high = cv2.erode(self._detail, _BESIDE), cv2.dilate(self._detail, _BESIDE)
+
+    def gains(self, other: "Glance") -> Array:
+        """The detail that it has and the other lacks, though a camera may sway by a pixel."""
+        brighter = cv2.subtract(self._detail, np.maximum(other._high, 128))
+        darker = cv2.subtract(np.minimum(other._low, 128), self._detail)
+        return cv2.blur(cv2.cvtColor(cv2.max(brighter, darker), cv2.COLOR_BGR2GRAY), (3, 3))
+
+    def differs(self, other: "Glance") -> Array:
+        return cv2.max(self.gains(other), other.gains(self))
+
+
+class Motion:
+    """Follows one unbroken stream, and keeps the thumbnails that differ from the one before."""
+
+    def __init__(self, frame: Array, time: float) -> None:
+        self.now = self._last_kept = Glance(frame, time)
+        self._recent = deque([self.now])
+        self.kept = deque([(time, self.now.thumbnail)], KEPT)
+        self.moving: Array = np.zeros(self.now.thumbnail.shape[:2], bool)
+        self._peaks, self._noise = deque[int](maxlen=LATELY), float(FAINTEST)
+
+    @property
+    def before(self) -> Glance:
+        """A moment ago. What looks the same now lies still."""
+        return self._recent[0]
+
+    @property
+    def past(self) -> list[Array]:
+        """The thumbnails from now back."""
+        older = (thumbnail for time, thumbnail in reversed(self.kept) if time < self.now.time)
+        return [self.now.thumbnail, *older]
+
+    def time_at(self, age: int) -> float:
+        """Of that one of `past`."""
+        times = [self.now.time, *(time for time, _ in reversed(self.kept) if time < self.now.time)]
+        return times[min(age, len(times) - 1)]
+
+    def since(self, start: float) -> list[Array]:
+        """The thumbnails from the one that stood for the table at that time, on to now."""
+        later = sum(start < time < self.now.time for time, _ in self.kept)
+        return self.past[: later + 2][::-1]
+
+    def add(self, frame: Array, time: float) -> None:
+        self.now = Glance(frame, time)
+        self._recent.append(self.now)
+        while time - self._recent[1].time >= STILL:
+            self._recent.popleft()
+        change = self.now.differs(self.before)
+        self._peaks.append(int(change.max()))
+        quiet = sorted(self._peaks)[len(self._peaks) // 8] if len(self._peaks) > 8 else 0
+        self._noise = min(max(ABOVE_NOISE * quiet, FAINTEST), NOISIEST)
+        self.moving = change > self._noise
+        if self.has_changed(self._last_kept):
+            self.kept.append((time, self.now.thumbnail))
+            self._last_kept = self.now
+
+    def has_changed(self, since: Glance) -> bool:
+        return bool(self.now.differs(since).max() > self._noise)
+
+    def patches(self, since: Glance) -> tuple[bool, bool]:
+        """Whether something rolls, and whether something that has come since then lies still.
+
+        Whatever is joined to the picture's edge and moves is an arm, which is neither.
+        """
+        changed = (self.now.gains(since) > self._noise) | self.moving
+        count, patches = cv2.connectedComponents(cv2.dilate(changed.view(np.uint8), _JOINED))
+        moves = np.bincount(patches[self.moving], minlength=count) > 0
+        inside = np.ones(count, bool)
+        inside[np.concatenate([[0], *patches[[0, -1]], *patches.T[[0, -1]]])] = False
+        return bool((inside & moves).any()), bool((inside & ~moves).any())

@@ -1,0 +1,89 @@
+"""A placing: a die lay at this place, from one reading until another. Which die, it cannot say."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from vision.reading import Array, Die, Flaw, Reading
+from vision.tracker.template import Template
+
+State = Literal["lying", "hidden", "gone"]
+COVERED = 0.05  # the say of a reading of a die that is partly covered
+FADES = 0.7  # the say of the readings so far, against the next one's
+TOGETHER = 1.5  # seconds within which the dice of one throw come to rest
+
+
+class Placing:
+    """`die` has the latest place, and the chances of all its readings together."""
+
+    def __init__(
+        self, number: int, die: Die, came: dict[str, float], grey: Array, time: float
+    ) -> None:
+        self.id, self.since = number, time
+        self.came = came  # the chance of each way in which it may have
+        self.struck = 0.0  # the chance that it was knocked away, once it is out of sight
+        self.forget()
+        self.read(die, grey, time)
+
+    def forget(self) -> None:
+        """All its readings so far."""
+        self._sums: Array = np.zeros(7)  # of each face's chance, and of the chance of a die
+        self._doubts: Counter[Flaw | None] = Counter()
+
+    def read(self, die: Die, grey: Array, time: float) -> None:
+        say = COVERED if die.doubt == "covered" else 1.0
+        real = min(die.confidence / max(die.chances), 1)
+        self._sums = FADES * self._sums + say * np.array([*die.chances, real])
+        self._doubts = Counter({doubt: FADES * votes for doubt, votes in self._doubts.items()})
+        self._doubts[die.doubt] += say  # type: ignore[assignment]
+        *chances, self.real = (self._sums / self._sums[:6].sum()).clip(0, 1).tolist()
+        self.die = replace(
+            die,
+            face=int(np.argmax(chances)) + 1,
+            confidence=self.real * max(chances),
+            doubt=self._doubts.most_common(1)[0][0],
+            chances=tuple(chances),
+        )
+        self.template = Template(grey, die)
+        self.show(time)
+
+    def show(self, time: float) -> None:
+        self.state: State = "lying"
+        self.until, self.struck = time, 0.0
+        self.went = -math.inf  # the last reading that missed it, before it was known to have gone
+
+    @property
+    def thrown(self) -> float:
+        return self.came["rolled"] + self.came["cup"]
+
+
+@dataclass(frozen=True)
+class Rest:
+    """What a reading has shown. Its placings are copies, which later frames do not change."""
+
+    time: float
+    frame: Array
+    placings: tuple[Placing, ...]
+    side: float | None  # that the arm came from: degrees clockwise from the picture's right
+    cover: float  # the share of the play area in which a hand may be hiding new dice
+    moving: bool  # a hand is at work, or a die is still on its way
+
+    @property
+    def new(self) -> list[Placing]:
+        return [each for each in self.placings if each.since == self.time]
+
+    @property
+    def last_thrown(self) -> list[Placing]:
+        """The dice in sight that seem to make up the latest throw."""
+        thrown = [each for each in self.placings if each.state == "lying" and each.thrown > 0.5]
+        newest = max((each.since for each in thrown), default=0)
+        return [each for each in thrown if each.since > newest - TOGETHER]
+
+
+def as_reading(placings: list[Placing]) -> Reading:
+    ordered = sorted(placings, key=lambda each: (each.die.face, each.die.x))
+    dice = tuple(each.die for each in ordered if each.real > 0.5)
+    return Reading(dice, tuple(each.die for each in ordered if each.real <= 0.5))

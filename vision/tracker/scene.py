@@ -1,0 +1,142 @@
+"""What lies on the table: brings the placings up to date with each reading."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from statistics import median
+
+import cv2
+import numpy as np
+
+from vision.reading import Array, Die, Reading
+from vision.tracker.arrival import Arrivals, last_shown
+from vision.tracker.motion import Motion
+from vision.tracker.placing import Placing
+from vision.tracker.segmenter import Segmenter
+from vision.tracker.template import ALIKE, SAME, Template
+
+IN_PLACE = 0.45  # die widths by which a die may be nudged, and still be the same placing
+OVERLAP = 0.75  # die widths; two dice cannot lie closer
+SETTLING = 0.6  # seconds after it came, in which a die may yet topple onto another face
+REMEMBERED = 8.0  # seconds for which a die that seems to have gone may prove to be there still
+FLIGHT = 4  # thumbnails, at the least, from when dice leave the hand until one stops
+ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
+
+
+class Scene:
+    def __init__(self) -> None:
+        self.segmenter, self._arrivals, self._ids = Segmenter(), Arrivals(), count(1)
+        self.clear()
+
+    def clear(self) -> None:
+        self.placings: list[Placing] = []
+        self._widths = deque[float](maxlen=25)
+        # At the last reading:
+        self.unsteady = False  # a die was moving
+        self.hands: Array = np.zeros(0, bool)  # in the thumbnail
+        self.side: float | None = None  # of the arm that threw any new dice
+
+    @property
+    def die_size(self) -> float | None:
+        return median(self._widths) if len(self._widths) >= ENOUGH else None
+
+    def take(self, reading: Reading, motion: Motion) -> None:
+        """`reading` is of the motion's latest frame."""
+        time, frame = motion.now.time, motion.now.frame
+        grey, before = (cv2.cvtColor(f, cv2.COLOR_BGR2GRAY) for f in (frame, motion.before.frame))
+        read = reading.dice + reading.suspects
+        new = [die for die in read if not self._is_known(die, grey, time)]
+        steady = [die for die in new if Template(grey, die).find(before, die.x, die.y)[0] > SAME]
+        self.unsteady = any(die not in steady and die.confidence > 0.5 for die in new)
+        self.placings = [
+            p for p in self.placings if p.state != "gone" or p.until > time - REMEMBERED
+        ]
+        present = [each for each in self.placings if each.state != "gone"]
+        missing = [p for p in present if p.until < time and not self._shows(p, read, grey, time)]
+        self.hands, self.side = np.zeros_like(motion.moving, bool), None
+        if not present and not steady:
+            return
+        past, zoom = motion.past, motion.moving.shape[1] / frame.shape[1]
+        width = zoom * (self.die_size or median(d.size for d in [p.die for p in present] + steady))
+        self.hands = self.segmenter.hands(past, width)
+
+        def spot(die: Die) -> tuple[float, float, float]:
+            return die.x * zoom, die.y * zoom, width
+
+        for die in steady:
+            if die in reading.dice or not self._hides(*spot(die)):  # a fingertip can be a suspect
+                self._add(die, self._arrivals.came(past, *spot(die)), grey, time)
+        for each in missing:
+            replaced = any(die.distance(each.die) < OVERLAP for die in steady)
+            if each.until < time:
+                each.state = "hidden" if self._hides(*spot(each.die)) and not replaced else "gone"
+                each.went = time
+        thrown = [each for each in self.placings if each.since == time and each.thrown > 0.3]
+        if not thrown:
+            return
+        landed = max(last_shown(past, *spot(each.die)) for each in thrown)
+        sides = (self.segmenter.side(past, landed + n * FLIGHT, width) for n in (1, 2, 3, 4))
+        self.side = next((side for side in sides if side is not None), None)
+        for each in self.placings:
+            if each.went > motion.time_at(landed + FLIGHT) and each.came["raised"] < 0.2:
+                since = motion.since(each.until)
+                left = motion.time_at(max(len(since) - 2 - last_shown(since, *spot(each.die)), 0))
+                each.struck = _struck(motion.time_at(landed) - left, each.state == "hidden")
+                _share_the_blow(each, [new for new in self.placings if new.since == time])
+
+    def _hides(self, x: float, y: float, width: float) -> bool:
+        """Is a hand over any part of a die there?"""
+        left, top = max(round(x - width * 0.8), 0), max(round(y - width * 0.8), 0)
+        return bool(self.hands[top : round(y + width * 0.8), left : round(x + width * 0.8)].any())
+
+    def _is_known(self, die: Die, grey: Array, time: float) -> bool:
+        """Is it read again at a placing? One that has been out of sight must look as it did."""
+        for each in self.placings:
+            if each.until == time or each.state == "gone" or die.distance(each.die) > OVERLAP:
+                continue
+            alike = each.template.find(grey, die.x, die.y)[0] > ALIKE
+            on_the_table = each.state == "lying" and each.came["raised"] < 0.5
+            same_face = die.face == each.die.face or die.doubt or each.die.doubt
+            if on_the_table and time - each.since < SETTLING and not alike:
+                each.forget()
+            elif not (alike or (on_the_table and same_face and die.distance(each.die) < IN_PLACE)):
+                continue
+            each.read(die, grey, time)
+            return True
+        return False
+
+    def _shows(self, placing: Placing, read: Sequence[Die], grey: Array, time: float) -> bool:
+        """The reader can miss a die in a shadow, which its pattern still shows."""
+        die = placing.die
+        likeness, x, y = placing.template.find(grey, die.x, die.y)
+        if likeness > ALIKE and all(each.distance(die) > OVERLAP for each in read):
+            placing.die = replace(die, x=x, y=y)
+            placing.show(time)
+        return placing.until == time
+
+    def _add(self, die: Die, came: dict[str, float], grey: Array, time: float) -> None:
+        new = Placing(next(self._ids), die, came, grey, time)
+        for old in self.placings:  # it may have been under a hand that the segmenter missed
+            there = old.state == "gone" and die.distance(old.die) < IN_PLACE / 2
+            just_thrown = new.thrown > 0.5 and time - old.since > 3 * SETTLING
+            if there and not just_thrown and old.template.find(grey, die.x, die.y)[0] > SAME:
+                old.read(die, grey, time)
+                return
+        self.placings.append(new)
+        if not die.doubt and new.came["raised"] < 0.5:
+            self._widths.append(die.size)
+
+
+def _struck(lead: float, hidden: bool) -> float:
+    """For a die that went out of sight `lead` seconds before the first thrown one stopped."""
+    return (0.1 if hidden else 0.95) / (1 + math.exp(min(lead - 0.5, 3) / 0.1))
+
+
+def _share_the_blow(old: Placing, new: list[Placing]) -> None:
+    """Which of the new dice is the one that was knocked? Most do not fly far."""
+    nearness = [(1 + each.die.distance(old.die)) ** -3 for each in new]
+    for each, near in zip(new, nearness, strict=True):
+        knocked = each.came.get("knocked", 0) + old.struck * near / sum(nearness)
+        each.came = each.came | {"knocked": min(knocked, 1)}
