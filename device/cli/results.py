@@ -15,6 +15,8 @@ from vision.reading import Array, Reading
 from vision.tracker.placing import Placing, Rest, as_reading
 from vision.tracker.tracker import Tracker
 
+STRAGGLER = 0.3  # seconds after the others, in which one more die may yet be read
+
 
 @dataclass(frozen=True)
 class FileReading:
@@ -72,29 +74,24 @@ def throws(
     file: str, frames: Iterable[tuple[float, Array]], tracker: Tracker
 ) -> Iterator[FileReading]:
     """Each throw, once no more dice can be on their way, or as it last lay if some are taken."""
-    told, spent = 0, 0.0  # the id of the last placing that was told
-    waiting: tuple[Rest, list[Placing]] | None = None
+    rest: Rest | None = None
+    dice: list[Placing] = []
+    told, spent = 0, 0.0  # the id of the last placing that was told, and the time that it took
 
-    def reading(rest: Rest, dice: list[Placing]) -> FileReading:
+    def reading(shown: Rest) -> FileReading:
         unseen = mean(each.came["rolled"] for each in dice) < 0.5
-        return FileReading(file, rest.frame, as_reading(dice), spent, rest.time, unseen)
+        return FileReading(file, shown.frame, as_reading(dice), spent, shown.time, unseen)
 
     for seconds, frame in hold_last(frames):
         start = time.perf_counter()
-        rest = tracker.update(frame, seconds)
-        spent = (time.perf_counter() - start) * 1000
-        if not rest:
-            continue
-        lying = [each for each in rest.placings if each.state == "lying"]
-        if waiting and not {each.id for each in waiting[1]} <= {each.id for each in lying}:
-            yield reading(*waiting)
-            told = waiting[1][-1].id
-        new = [each for each in lying if each.id > told and each.real > 0.5]
-        thrown = any(each.thrown > 0.5 for each in new)
-        dice = [each for each in new if each.thrown > 0.1]
-        waiting = (rest, dice) if thrown else None
-        if waiting and not rest.moving:
-            yield reading(*waiting)
-            told, waiting = dice[-1].id, None
-    if waiting:
-        yield reading(*waiting)
+        news = tracker.update(frame, seconds)
+        lying = {each.id for each in news.placings if each.state == "lying"} if news else None
+        taken = lying is not None and not {each.id for each in dice} <= lying
+        if rest and dice and (taken or (not rest.moving and seconds - rest.time > STRAGGLER)):
+            yield reading(rest)
+            told, dice = dice[-1].id, []
+        if news:
+            rest, dice = news, [each for each in news.last_thrown if each.id > told]
+            spent = (time.perf_counter() - start) * 1000
+    if rest and dice:
+        yield reading(rest)

@@ -13,7 +13,8 @@ from scorekeeper.referee.seats import Seats
 from scorekeeper.referee.sighting import Placing, Sighting
 from scorekeeper.referee.whereabouts import Whereabouts
 
-WIDTH = 40  # candidates that are played out after each sighting or press
+PLAYED = 30  # candidates that are played out after each sighting or press
+WIDTH = 16  # hypotheses that are kept
 
 
 class Evidence(NamedTuple):
@@ -68,7 +69,13 @@ class Hypothesis:
         turn = (game.current, game.next_sizes, game.can_bank)
         throw = self.unfinished
         waiting = throw and (throw.size, *(each.id for each in throw.placings))
-        return players, turn, self.whereabouts.dice, waiting, self.cup
+        return players, turn, self.whereabouts.dice, waiting
+
+    def unknown(self, sighting: Sighting) -> list[Placing]:
+        """The placings in sight that it has yet to account for."""
+        waiting = {each.id for each in self.unfinished.placings} if self.unfinished else set()
+        ids = sighting.lying.keys() - self.whereabouts.known - waiting
+        return [sighting.lying[each] for each in sorted(ids)]
 
     def parts_from(self, other: "Hypothesis") -> int | None:
         """The place of the first move that the two explain differently."""
@@ -113,8 +120,8 @@ def advance(candidates: list[Candidate], move_id: int) -> Beam:
     """Play out the cheapest of these candidates."""
     candidates = sorted(candidates, key=lambda each: each.total)
     limit = candidates[0].total + costs.BEAM
-    played = (each.played(move_id) for each in candidates[:WIDTH] if each.total < limit)
-    return ranked(played, lambda each: (each.future, each.score))
+    played = (each.played(move_id) for each in candidates[:PLAYED] if each.total < limit)
+    return ranked(played, lambda each: (each.future, each.score))[:WIDTH]
 
 
 def ranked(hypotheses: Iterable[Hypothesis], key: Callable[[Hypothesis], Hashable] = id) -> Beam:
@@ -123,4 +130,4 @@ def ranked(hypotheses: Iterable[Hypothesis], key: Callable[[Hypothesis], Hashabl
     for each in sorted(hypotheses, key=lambda each: each.cost):
         cheapest.setdefault(key(each), each)
     least = min(each.cost for each in cheapest.values())
-    return tuple(replace(each, cost=each.cost - least) for each in cheapest.values())
+    return tuple(replace(h, cost=h.cost - least) if least else h for h in cheapest.values())

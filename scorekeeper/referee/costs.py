@@ -11,7 +11,7 @@ from math import exp, log
 LIKELY = 1.5  # to be scored with a mark, and no question
 CLEAR = 4.0  # to be scored with no mark
 CLEAR_OF_ZERO = 5.2  # instead, if the other banks a turn that the best ends with a zero
-BEAM = 10.0  # for the other to be dropped
+BEAM = 9.5  # for the other to be dropped
 
 # The camera.
 WRONG = 6.5  # it is wrong, however sure it was

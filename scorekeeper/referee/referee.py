@@ -66,12 +66,27 @@ def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
     if _playing_on(memory, sighting):
         memory, log = settle(memory, log)
     soon = sighting.time - memory.arrived_at < SOON
+    if _changes_nothing(memory, log, sighting):
+        return Ruling(replace(memory, last=sighting), log)
     in_doubt = log.game.winner is not None and rivals(memory.beam, memory.open)
     if takes_real_dice(log.game) or soon or in_doubt:
         memory, log = _rule_on_dice(memory, log, sighting, soon)
         return Ruling(replace(memory, last=sighting.again()), log)
     refusal = log.game.computers_turn if sighting.thrown else None
     return Ruling(replace(memory, press=None, last=sighting.again()), log, refusal)
+
+
+def _changes_nothing(memory: Memory, log: Log, sighting: Sighting) -> bool:
+    """Most sightings only show a hand pass, or dice go."""
+    if sighting.new or memory.deferred or log.asked:
+        return False
+    waiting = (each.unfinished for each in memory.beam if each.unfinished)
+    before = {each.id: (each.face, each.doubt) for each in memory.last.placings}
+    return (
+        all(before.get(each.id) == (each.face, each.doubt) for each in sighting.lying.values())
+        and not any(sighting.cover < each.cover for each in waiting)
+        and not any(each.unknown(sighting) for each in memory.beam)
+    )
 
 
 def _were_typed(memory: Memory, log: Log, sighting: Sighting) -> bool:
@@ -139,13 +154,14 @@ def _rule_on_dice(memory: Memory, log: Log, sighting: Sighting, soon: bool) -> t
         memory = replace(memory, sides=sides, arrived_at=sighting.time)
     explain = partial(throws.explain, evidence=evidence)
     candidates = explain(memory.beam)
-    if (sighting.new or memory.deferred) and _can_wait(memory, advance(candidates, 0), sighting):
+    step = candidates, advance(candidates, len(log.moves) + 1)
+    if (sighting.new or memory.deferred) and _can_wait(memory, step[1], sighting):
         beam = advance(throws.explain(memory.beam, evidence._replace(deferring=True)), 0)
         return replace(memory, beam=_with_no_entry(beam), deferred=True), log
     best = memory.beam[0].whereabouts.dice
     taken = any(sighting.has_gone(die.placing) for die in best if die.placing in memory.last.lying)
     memory = replace(memory, deferred=False)
-    return rule(memory, log, explain, facts, candidates=candidates, playing_on=taken)[:2]
+    return rule(memory, log, explain, facts, step=step, playing_on=taken)[:2]
 
 
 def _can_wait(memory: Memory, beam: Beam, sighting: Sighting) -> bool:
@@ -192,14 +208,17 @@ def rule(
     explain: Explain,
     facts: Doubt,
     *,
-    candidates: list[Candidate] | None = None,
+    step: tuple[list[Candidate], Beam] | None = None,
     may_ask: bool = True,
     playing_on: bool = True,
 ) -> tuple[Memory, Log, Explanation]:
-    """One step of the search. Also gives the explanation that it takes."""
+    """One step of the search. Also gives the explanation that it takes.
+
+    `step` is its candidates and their beam, if those have been worked out already.
+    """
     move = OpenMove(len(log.moves) + 1, facts, memory.beam[0], explain)
-    candidates = candidates or explain(memory.beam)
-    beam = advance(candidates, move.id)
+    candidates = step[0] if step else explain(memory.beam)
+    beam = step[1] if step else advance(candidates, move.id)
     taken, moves = beam[0].explanations[-1], (*memory.open, move)
     own_rivals = rivals(beam, moves).get(len(memory.open), [])
     entry = verdicts.first(taken, own_rivals, candidates, move, memory.press is not None)

@@ -48,6 +48,11 @@ class Placing:
     def face(self) -> int:
         return self.chances.index(max(self.chances)) + 1
 
+    @cached_property
+    def again(self) -> "Placing":
+        """As later sightings have it."""
+        return replace(self, came=None) if self.came else self
+
 
 def certainly(face: int) -> tuple[float, ...]:
     return tuple(float(each == face) for each in FACES)
@@ -99,5 +104,5 @@ class Sighting:
 
     def again(self) -> "Sighting":
         """The same table, with nothing new on it."""
-        placings = tuple(replace(each, came=None) for each in self.placings)
+        placings = tuple(each.again for each in self.placings)
         return replace(self, placings=placings)

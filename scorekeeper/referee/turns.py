@@ -23,12 +23,6 @@ class Thrower(NamedTuple):
 
 def throwers(
     hypothesis: Hypothesis, evidence: Evidence, side: float | None, size: int
-) -> list[Thrower]:
-    return list(_throwers(hypothesis, evidence, side, size))
-
-
-def _throwers(
-    hypothesis: Hypothesis, evidence: Evidence, side: float | None, size: int
 ) -> Iterator[Thrower]:
     game, seats = hypothesis.game, hypothesis.seats
 

@@ -178,7 +178,7 @@ def _ways(placing: Placing, away: Sequence[Die], game: Game, sighting: Sighting)
     """All that a placing may be, if it was not thrown."""
     came, real = placing.came or THERE_ALL_ALONG, costs.of(placing.real)
     ways = {
-        "phantom": _Way(0, costs.of(1 - placing.real) + costs.PHANTOM, 0, None),
+        "phantom": _Way(0, costs.of(1 - placing.real, costs.BEAM) + costs.PHANTOM, 0, None),
         "raised": _Way(costs.of(came.raised, costs.BEAM), 0 if away else costs.EXTRA, 0, None),
         "tidied": _Way(costs.of(came.put), costs.EXTRA, 0, None),
     }

@@ -78,9 +78,10 @@ class Rest:
     @property
     def last_thrown(self) -> list[Placing]:
         """The dice in sight that seem to make up the latest throw."""
-        thrown = [each for each in self.placings if each.state == "lying" and each.thrown > 0.5]
-        newest = max((each.since for each in thrown), default=0)
-        return [each for each in thrown if each.since > newest - TOGETHER]
+        lying = [each for each in self.placings if each.state == "lying" and each.real > 0.5]
+        times = [each.since for each in lying if each.thrown > 0.5]
+        first = min((time for time in times if time > max(times) - TOGETHER), default=math.inf)
+        return [each for each in lying if first <= each.since < first + TOGETHER]
 
 
 def as_reading(placings: list[Placing]) -> Reading:

@@ -86,10 +86,9 @@ class Tracker:
         self.busy, self.phase = bool(motion.moving.any()), "reading" if on_its_way else "waiting"
         is_open = scene.unsteady or any(each.die.doubt for each in new)
         self._look_again_at = time + SECOND_LOOK if is_open else math.inf
+        moving = on_its_way or (self.busy and cover > 0)
         placings = tuple(map(copy, scene.placings))
-        return self._if_news(
-            Rest(time, frame, placings, scene.side, cover, self.busy and cover > 0)
-        )
+        return self._if_news(Rest(time, frame, placings, scene.side, cover, moving))
 
     def _cover(self, hands: Array, time: float) -> float:
         self._bare_at[~hands] = time

@@ -1,0 +1,105 @@
+"""Which of the dice on the table make up a throw: some of the new ones, and any that waited."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations
+from math import exp
+from typing import NamedTuple
+
+from scorekeeper.referee import costs
+from scorekeeper.referee.beam import Evidence, Hypothesis, Unfinished
+from scorekeeper.referee.sighting import Placing
+from scorekeeper.referee.whereabouts import NOWHERE, Whereabouts
+
+MOST_NEW = 8  # placings of one sighting, among which the thrown ones are looked for
+SPLITS = 10  # ways to part them that are tried
+HANDFUL = 3  # dice that show a table to use a cup
+HANDLED = ("tidied", "raised")
+
+
+class Group(NamedTuple):
+    """Dice that may make up a throw, or a part of one. It may have none."""
+
+    placings: tuple[Placing, ...]
+    cost: float
+    others: Whereabouts  # with the new placings that are not in the group
+    why: str  # the boldest assumption about those
+    knocked: int | None  # the face of the one of those that was knocked
+    cup: bool  # the table has shown that it uses one
+
+
+class Split(NamedTuple):
+    estimate: float  # of its whole cost, by the camera alone
+    thrown: tuple[Placing, ...]
+    cost: float  # that those were thrown
+
+
+@lru_cache(8)
+def splits(new: tuple[Placing, ...], cup: bool, joining: bool) -> list[Split]:
+    """The likeliest choices of the ones that were thrown, the best first; and all, and none."""
+    thrown, not_thrown = {}, {}
+    for each in new:
+        assert each.came
+        rolled, from_cup, put = each.came.rolled, each.came.cup, each.came.put
+        unseen = (
+            from_cup + put * exp(-costs.UNSEEN_CUP) if cup else from_cup * exp(-costs.FIRST_CUP)
+        )
+        thrown[each.id] = costs.of(rolled + unseen + joining * put * exp(-costs.FETCHED))
+        not_thrown[each.id] = costs.of(1 + each.came.knocked - (rolled + from_cup) * each.real)
+    dice, found = sorted(new, key=lambda each: -each.real)[:MOST_NEW], []
+    for chosen in (c for count in range(len(dice) + 1) for c in combinations(dice, count)):
+        ids = {each.id for each in chosen}
+        cost = costs.together([thrown[each] for each in ids])
+        cost += sum(costs.of(each.real) for each in chosen)
+        others = costs.together([not_thrown[each] for each in not_thrown.keys() - ids])
+        found.append(Split(cost + others, chosen, cost))
+    likeliest = sorted(found[1:-1], key=lambda each: each.estimate)[:SPLITS]
+    return sorted([*found[:1], *found[1:][-1:], *likeliest], key=lambda each: each.estimate)
+
+
+def group_of(
+    split: Split, unknown: Sequence[Placing], hypothesis: Hypothesis, evidence: Evidence
+) -> Group:
+    """`unknown` are the placings in sight that the hypothesis has yet to account for."""
+    ids, mid_throw = {each.id for each in split.thrown}, bool(split.thrown or hypothesis.unfinished)
+    rest = [each for each in unknown if each.id not in ids]
+    ways = [*HANDLED, "phantom"] + ["knock"] * mid_throw
+    others, cost, why = hypothesis.whereabouts.placed(
+        rest, hypothesis.game, evidence.sighting, ways
+    )
+    cost += split.cost + costs.INTERRUPTED * (mid_throw and why in HANDLED)
+    knocked = rest[0].face if why == "knock" and len(rest) == 1 else None
+    from_cup = sum(each.came.cup - each.came.rolled for each in split.thrown if each.came) > 0
+    cup = hypothesis.cup or (from_cup and len(ids) >= HANDFUL)
+    return Group(split.thrown, cost, others, why, knocked, cup)
+
+
+def joined(waiting: Unfinished, new: Group, evidence: Evidence) -> Iterator[Group]:
+    """The dice that have left a throw that waits were thrown again, or else still count."""
+    sighting = evidence.sighting
+    trouble = min(waiting.trouble, costs.LATE) if evidence.soon else waiting.trouble
+    fixed = trouble * bool(new.placings) - waiting.paid
+    placings = [sighting.lying.get(each.id, each) for each in waiting.placings]
+    lying = [each for each in placings if each.id in sighting.lying]
+    taken = [
+        each
+        for each in placings
+        if each.id not in sighting.lying and not sighting.was_struck(each.id)
+    ]
+    sound = [each for each in taken if not each.doubt]
+
+    def group(old: Sequence[Placing], cost: float) -> Group:
+        return new._replace(placings=(*old, *new.placings), cost=new.cost + fixed + cost)
+
+    if not new.placings or len(lying) == len(placings):
+        yield group(placings, 0)
+        return
+    again = costs.MORE_AGAIN * max(len(sound) - 1, 0)
+    if not lying and len(sound) < waiting.size:
+        again = costs.ALL_AGAIN * bool(sound)
+    yield group(lying, again)
+    for kept in {
+        len(each): each for each in (placings, lying + sound) if len(each) > len(lying)
+    }.values():
+        gone = any(sighting.has_gone(each.id) and each.id != NOWHERE for each in kept)
+        yield group(kept, costs.LIFTED_EARLY if gone else costs.STILL_HIDDEN)
