@@ -52,5 +52,5 @@ class Arrivals:
     def came(self, past: Sequence[Array], x: float, y: float, width: float) -> dict[str, float]:
         """The chance of each of the `WAYS`, from thumbnails that go back in time."""
         self._net.setInput(net_input(clip(past, x, y, width))[None])
-        odds = np.exp(self._net.forward().ravel()[[0, 1, 2, 4]].clip(-30, 30))
+        odds = np.exp(self._net.forward().ravel().clip(-30, 30))
         return dict(zip(WAYS, (odds / odds.sum()).tolist(), strict=True))

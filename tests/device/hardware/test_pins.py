@@ -122,9 +122,9 @@ def test_each_moment_plays_its_own_notes_with_the_light(table, parts, factory):
         ):
             table.play(move)
             expect(cue)
-        four_dice = Sighting(0, tuple(placing(n, n) for n in range(1, 5)))
-        table.see("waiting", four_dice)
-        table.see("waiting", replace(four_dice.again(), time=5))
+        cocked = Sighting(0, (placing(1, 2), placing(2, 3), placing(3, 4, doubt="cocked")))
+        table.see("waiting", cocked)
+        table.see("waiting", replace(cocked.again(), time=5))
         expect("question")
     rhythms = {tuple(seconds for _, seconds in notes) for notes in CUES.values()}
     assert len(rhythms) == len(CUES)
