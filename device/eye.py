@@ -37,7 +37,7 @@ def sighting(rest: Rest) -> Sighting:
         )
         if each.state != "gone" or each.struck > 0.01:
             placings.append(placing)
-    return Sighting(rest.time, tuple(placings), rest.side, rest.cover, rest.moving)
+    return Sighting(rest.time, tuple(placings), rest.side, rest.cover, rest.moving, rest.idle)
 
 
 class Eye:

@@ -25,7 +25,7 @@ INTERRUPTED = 2.0  # on top, in the middle of a throw
 SORTED = 1.0  # on top, in the middle of a turn, if it cannot be kept
 RETURNED = 2.5  # on top, if it is a keeper that had been lifted out of view
 TURNED = 2.3  # it shows another face
-SHAKEN = 0.7  # instead, once for all the dice, set down in a heap
+SHAKEN = 0.7  # instead, once for a handful that is passed on
 KNOCK = 0.0  # on top of what the camera says of the blow
 PHANTOM = 1.0  # something is no die, on top of what the camera says
 EXTRA = 7.0  # there is a die too many
@@ -37,6 +37,8 @@ ROLL_OFF = 3.2  # instead, before the first turn, for each die after the first t
 
 # Dice that are a throw.
 LEFTOVER = 8.0  # a die that cannot have been kept lies untouched
+SMALLER_KEEP = 0.7  # less was kept than could have been
+NO_HOT_DICE = 3.0  # instead, if all the dice could have been
 MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
 MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
 SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
@@ -53,8 +55,8 @@ AT_EDGE = 2.5  # instead, if it is at the picture's edge
 UNCLEAR = 2.0  # instead, if it is hard to read, on top of the chance that it is misread
 MORE_AGAIN = 3.0  # each further one
 ALL_AGAIN = 1.0  # instead, once for them all, if one was amiss
-LATE = 1.5  # instead of all those, if the last die comes just after the others
-FETCHED = 2.5  # a die joins it without rolling
+LATE = 0.8  # instead of all those, if the last die comes just after the others
+FETCHED = 3.5  # a die joins it without rolling
 LIFTED_EARLY = 4.1  # some of its dice had been picked up by the time the last one came
 STILL_HIDDEN = 1.5  # instead, if they were under a hand
 

@@ -63,7 +63,7 @@ def group_of(
     """`unknown` are the placings in sight that the hypothesis has yet to account for."""
     ids, mid_throw = {each.id for each in split.thrown}, bool(split.thrown or hypothesis.unfinished)
     rest = [each for each in unknown if each.id not in ids]
-    ways = [*HANDLED, "phantom"] + ["knock"] * mid_throw
+    ways = [*HANDLED, "phantom"] + ["knock"] * (mid_throw or evidence.sighting.moving)
     others, cost, why = hypothesis.whereabouts.placed(
         rest, hypothesis.game, evidence.sighting, ways
     )

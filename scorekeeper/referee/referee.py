@@ -29,10 +29,12 @@ from scorekeeper.referee.sighting import Sighting, faces_of
 from scorekeeper.referee.verdicts import OpenMove, rivals
 
 WINDOW = 40  # moves that stay open to revision: about two rounds of six players
+A_HAND = 0.05  # of the table
 # In seconds.
 SOON = 0.9  # after one throw has come to rest, within which no other can
 MOMENT = 2.5  # for which a hand at work may hold up a call that is not clear
-PATIENCE = 3.5  # of a still table, in which people may see by themselves that a die is amiss
+TO_NOTICE = 4.0  # of an idle table, in which people may see by themselves that a die is amiss
+TO_FETCH = 8.0  # the same, if it has left the view
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,9 @@ def _were_typed(memory: Memory, log: Log, sighting: Sighting) -> bool:
 
 def _playing_on(memory: Memory, sighting: Sighting) -> bool:
     """Have people taken dice that lay well, from a throw that waits?"""
-    waiting = memory.beam[0].unfinished
+    waiting = next(
+        (h.unfinished for h in memory.beam if h.unfinished and h.cost < costs.CLEAR), None
+    )
     sound = [each.id for each in waiting.placings if not each.doubt] if waiting else []
     away = [each for each in sound if each not in sighting.lying]
     return any(sighting.new or sighting.has_gone(each) for each in away)
@@ -167,15 +171,18 @@ def _rule_on_dice(memory: Memory, log: Log, sighting: Sighting, soon: bool) -> t
 def _can_wait(memory: Memory, beam: Beam, sighting: Sighting) -> bool:
     """Will the next moments say more about these dice, with nobody asked?"""
     best = beam[0]
-    if not sighting.new and sighting.time - memory.last.time > PATIENCE:
+    if throw := best.unfinished:
+        is_lost = len(throw.placings) < throw.size
+        return sighting.idle < (TO_FETCH if is_lost else TO_NOTICE)
+    if sighting.idle >= TO_NOTICE:
         return False
-    if best.unfinished:
-        return True
     close = [each for each in beam if each.score != best.score and each.cost < costs.CLEAR]
-    if not best.explanations[-1].steps or not close:
+    if not any(each.explanations[-1].steps for each in (best, *close)) or not close:
         return False
     may_come = close[0].unfinished and close[0].cost < costs.LIKELY
-    return bool(may_come or (sighting.moving and sighting.time - memory.arrived_at < MOMENT))
+    at_work = sighting.moving or sighting.cover > A_HAND
+    just_now = sighting.new or sighting.time - memory.arrived_at < MOMENT
+    return bool(may_come or (at_work and just_now))
 
 
 def _as_named(memory: Memory, game: Game, sighting: Sighting) -> Memory:

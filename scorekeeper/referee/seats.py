@@ -34,6 +34,9 @@ def _likelihood(side: float, place: float) -> float:
     return (1 - ELSEWHERE) * 360 * density + ELSEWHERE
 
 
+AT_THE_SEAT = log(_likelihood(0, 0))  # the most that one side can take off a cost
+
+
 def _usual(sides: Sequence[float]) -> float | None:
     """The middle of the cluster that holds most of them, so that an odd one does not move it."""
     clusters = ([other for other in sides if _apart(side, other) < APART] for side in sides)

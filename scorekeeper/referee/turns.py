@@ -8,7 +8,7 @@ from scorekeeper.game.play import apply
 from scorekeeper.game.state import Game
 from scorekeeper.referee import costs
 from scorekeeper.referee.beam import Evidence, Hypothesis, takes_real_dice
-from scorekeeper.referee.seats import Seats
+from scorekeeper.referee.seats import AT_THE_SEAT, Seats
 
 FEW_POINTS = 300  # after a first throw; hardly anyone stops with less
 
@@ -29,6 +29,7 @@ def throwers(
     def thrower(before: Game, cost: float, passes: bool, player: int | None = None) -> Thrower:
         after = seats.throwing(before.player.id, side, opens=not before.turn)
         arm = after.cost(evidence.steady) - (seats.cost(evidence.steady) if before.turn else 0)
+        arm += evidence.steady * AT_THE_SEAT * (side is not None)  # so that no throw gains by it
         return Thrower(before, after, cost + arm, passes, player)
 
     if size in game.next_sizes:

@@ -95,18 +95,26 @@ class Whereabouts:
             else:
                 number = away.pop(taken)
                 dice[number] = dice[number]._replace(placing=placing.id, moved=True)
-        assumed += min(sum(turned), costs.SHAKEN) if len(turned) >= len(dice) - 1 else sum(turned)
+        is_handful = not game.turn or len(turned) >= len(dice) - 1
+        assumed += min(sum(turned), costs.SHAKEN) if is_handful else sum(turned)
         assumed += costs.PUT * ("tidied" in whys)
         after = Whereabouts(tuple(sorted(dice)), frozenset(ignored))
         return after, assumed + costs.together(witnesses), min(whys)
 
     def aside(self, game: Game, size: int, sighting: Sighting) -> Aside:
         """If the next throw has `size` dice, the others are keepers."""
-        keeps = [keep.dice for keep in game.keeps if keep.next == size < game.rules.dice]
-        options = (self._keeping(keep, len(self.dice) - size, sighting) for keep in keeps or [()])
-        return min(options, key=lambda each: each.cost)
+        keeps = [keep for keep in game.keeps if keep.next == size < game.rules.dice]
+        room = len(self.dice) - size
+        options = (
+            self._keeping(each, room, game, sighting) for each in [k.dice for k in keeps] or [()]
+        )
+        best = min(options, key=lambda each: each.cost)
+        if not keeps or keeps[0] is game.keeps[0]:
+            return best
+        hot = game.rules.dice in game.next_sizes
+        return best._replace(cost=best.cost + (costs.NO_HOT_DICE if hot else costs.SMALLER_KEEP))
 
-    def _keeping(self, keep: Dice, room: int, sighting: Sighting) -> Aside:
+    def _keeping(self, keep: Dice, room: int, game: Game, sighting: Sighting) -> Aside:
         """Each die in sight must be one of this keep, or one that was kept before."""
         now = list(keep)
         earlier = [die.face for die in self.dice if die.kept or not keep]
@@ -128,7 +136,7 @@ class Whereabouts:
                 odd.append(die)
         for die in odd:
             if die.moved and (pool := now or earlier):
-                cost += costs.TURNED
+                cost += costs.TURNED + costs.MIXED_UP
                 beside.append(Die(die.placing, pool.pop(), moved=False))
             elif die.face == UNKNOWN:
                 spare = costs.SPARE
@@ -148,7 +156,8 @@ class Whereabouts:
             cost, why = cost + costs.SOME_LIFTED, why or "some_lifted"
         if room:  # the dice that are still away are those that were thrown
             cost += costs.MIND_CHANGED * any(die.moved and die.face in keep for die in away)
-        blow = max((sighting.struck.get(die.placing, 0) for die in away), default=0)
+        keepers = (die for die in away if room and die.face in scoring(game))
+        blow = max((sighting.struck.get(die.placing, 0) for die in keepers), default=0)
         return Aside(
             cost + spare + costs.of(1 - min(blow, 0.95)),
             why,

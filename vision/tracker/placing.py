@@ -53,6 +53,7 @@ class Placing:
     def show(self, time: float) -> None:
         self.state: State = "lying"
         self.until, self.struck = time, 0.0
+        self.unfound = 1.0  # the share of a blow that no new placing has been found for
         self.went = -math.inf  # the last reading that missed it, before it was known to have gone
 
     @property
@@ -70,6 +71,7 @@ class Rest:
     side: float | None  # that the arm came from: degrees clockwise from the picture's right
     cover: float  # the share of the play area in which a hand may be hiding new dice
     moving: bool  # a hand is at work, or a die is still on its way
+    idle: float = 0  # seconds for which nothing has changed
 
     @property
     def new(self) -> list[Placing]:

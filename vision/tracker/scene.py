@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
-from statistics import median
+from statistics import median, median_high
 
 import cv2
 import numpy as np
@@ -22,6 +22,7 @@ OVERLAP = 0.75  # die widths; two dice cannot lie closer
 SETTLING = 0.6  # seconds after it came, in which a die may yet topple onto another face
 REMEMBERED = 8.0  # seconds for which a die that seems to have gone may prove to be there still
 FLIGHT = 4  # thumbnails, at the least, from when dice leave the hand until one stops
+YET_TO_STOP = 0.008  # a knocked die is as likely to be still rolling as to lie four widths away
 ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
 
 
@@ -76,14 +77,15 @@ class Scene:
         thrown = [each for each in self.placings if each.since == time and each.thrown > 0.3]
         if not thrown:
             return
-        landed = max(last_shown(past, *spot(each.die)) for each in thrown)
+        landed = median_high(last_shown(past, *spot(each.die)) for each in thrown)
         sides = (self.segmenter.side(past, landed + n * FLIGHT, width) for n in (1, 2, 3, 4))
         self.side = next((side for side in sides if side is not None), None)
         for each in self.placings:
-            if each.went > motion.time_at(landed + FLIGHT) and each.came["raised"] < 0.2:
+            if each.went > motion.time_at(landed + 2 * FLIGHT) and each.came["raised"] < 0.2:
                 since = motion.since(each.until)
                 left = motion.time_at(max(len(since) - 2 - last_shown(since, *spot(each.die)), 0))
-                each.struck = _struck(motion.time_at(landed) - left, each.state == "hidden")
+                lead = motion.time_at(landed) - left
+                each.struck = max(each.struck, _struck(lead, each.state == "hidden"))
                 _share_the_blow(each, [new for new in self.placings if new.since == time])
 
     def _hides(self, x: float, y: float, width: float) -> bool:
@@ -130,13 +132,14 @@ class Scene:
 
 
 def _struck(lead: float, hidden: bool) -> float:
-    """For a die that went out of sight `lead` seconds before the first thrown one stopped."""
-    return (0.1 if hidden else 0.95) / (1 + math.exp(min(lead - 0.5, 3) / 0.1))
+    """For a die that went out of sight `lead` seconds before most thrown ones stopped."""
+    return (0.1 if hidden else 0.95) / (1 + math.exp(min(lead - 0.7, 3) / 0.1))
 
 
 def _share_the_blow(old: Placing, new: list[Placing]) -> None:
     """Which of the new dice is the one that was knocked? Most do not fly far."""
     nearness = [(1 + each.die.distance(old.die)) ** -3 for each in new]
+    blow = old.struck * old.unfound / (sum(nearness) + YET_TO_STOP)
+    old.unfound *= YET_TO_STOP / (sum(nearness) + YET_TO_STOP)
     for each, near in zip(new, nearness, strict=True):
-        knocked = each.came.get("knocked", 0) + old.struck * near / sum(nearness)
-        each.came = each.came | {"knocked": min(knocked, 1)}
+        each.came = each.came | {"knocked": min(each.came.get("knocked", 0) + blow * near, 1)}

@@ -2,6 +2,7 @@
 
 import math
 from copy import copy
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -19,7 +20,7 @@ IDLE_PACE = 0.12  # the same at an idle table
 SOONEST = 0.2  # between two readings
 SECOND_LOOK = 0.4  # after a reading that left something open
 LATEST = 0.7  # between two readings, in a picture that never stands still
-LEFT_ALONE = 4.0  # after which a table where nothing has changed is reported once more
+LEFT_ALONE = (4.0, 8.0)  # after which a table where nothing has changed is reported again
 RESTING = 2.0  # a hand that has lain in one place for this long before a throw hides none of it
 
 Phase = Literal["waiting", "rolling", "reading"]
@@ -44,7 +45,7 @@ class Tracker:
         self.scene.clear()
         self._stirred_at = self._rolled_at = self._arrived_at = -math.inf
         self._reported: object = None
-        self._repeat_at = math.inf
+        self._changed_at, self._repeat_at = time, math.inf
         rows, columns = self._motion.moving.shape
         self._inside = self.area.depth(*np.ogrid[0 : 1 : rows * 1j, 0 : 1 : columns * 1j][::-1]) > 0
         self._bare_at = np.full((rows, columns), time)  # when each spot was last free of hands
@@ -100,9 +101,11 @@ class Tracker:
         dice = [(each.id, each.state, each.die.face, each.die.doubt) for each in present]
         gist = dice, rest.moving, round(math.sqrt(rest.cover), 1)
         if gist != self._reported:
-            self._reported, self._repeat_at = gist, rest.time + LEFT_ALONE
-        elif rest.time >= self._repeat_at:
-            self._repeat_at = math.inf
-        else:
+            self._reported, self._changed_at = gist, rest.time
+        elif rest.time < self._repeat_at:
             return None
-        return rest
+        idle = rest.time - self._changed_at
+        self._repeat_at = self._changed_at + min(
+            (t for t in LEFT_ALONE if t > idle + 0.01), default=math.inf
+        )
+        return replace(rest, idle=round(idle, 1))

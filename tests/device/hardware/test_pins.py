@@ -124,7 +124,7 @@ def test_each_moment_plays_its_own_notes_with_the_light(table, parts, factory):
             expect(cue)
         cocked = Sighting(0, (placing(1, 2), placing(2, 3), placing(3, 4, doubt="cocked")))
         table.see("waiting", cocked)
-        table.see("waiting", replace(cocked.again(), time=5))
+        table.see("waiting", replace(cocked.again(), time=5, idle=5))
         expect("question")
     rhythms = {tuple(seconds for _, seconds in notes) for notes in CUES.values()}
     assert len(rhythms) == len(CUES)

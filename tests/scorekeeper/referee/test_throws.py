@@ -42,7 +42,7 @@ def test_while_a_non_scoring_die_lies_untouched_there_has_been_no_new_throw(tray
     assert (tray.game.turn_points, len(tray.game.turn.throws)) == (150, 1)
     tray.take("5233")
     tray.throw("2346")
-    assert (tray.standing, tray.asking) == (([0, 0], 0, 150), "leftover")
+    assert (tray.standing, tray.asking) == (([0, 0], 0, 150), "stray")
 
 
 def test_a_keeper_that_was_only_hidden_is_still_a_keeper(tray):

@@ -97,7 +97,7 @@ class Tray:
             new = [replace(each, came=Came(rolled=1, knocked=0.2)) for each in new]
         self.rest(new, **facts)
         if waits and self.table._live.state.memory and self.table._live.state.memory.deferred:
-            self.rest(after=4, cover=facts.get("cover", 0))
+            self.rest(after=4, idle=8, cover=facts.get("cover", 0))
 
     def move(self, faces, showing=None):
         """Push dice elsewhere, or turn them."""

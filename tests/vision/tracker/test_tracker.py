@@ -88,9 +88,10 @@ def test_light_and_sway_alone_change_no_placing(reader):
     assert (came(rests), lying(rests[-1])) == ({}, before)
 
 
-def test_an_idle_table_is_reported_once_more_and_then_read_no_more(watched):
+def test_an_idle_table_is_reported_twice_more_and_then_read_no_more(watched):
     last = watched.throw([1, 2])[-1]
-    (again,) = watched.do(settle=5)
+    first, again = watched.do(settle=9)
+    assert [first.idle, again.idle] == pytest.approx([4, 8], abs=0.2)
     readings = watched.readings
     assert (lying(again), watched.do(settle=10), watched.readings) == (lying(last), [], readings)
 

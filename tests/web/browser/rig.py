@@ -49,7 +49,7 @@ def _obey(table):
         seen = [*(placing(next(ids), face) for face in clear), placing(next(ids), last, **doubt)]
         now = next(clock)
         landed = Sighting(now, tuple(seen), picture=picture)
-        for each in (Sighting(now, ()), landed, replace(landed.again(), time=now + 5)):
+        for each in (Sighting(now, ()), landed, replace(landed.again(), time=now + 5, idle=8)):
             table.see("waiting", each)
 
 
