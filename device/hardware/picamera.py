@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 HEIGHT = 720
 CAPTURE_WAIT = 2.0  # seconds; without one, a camera that has stopped blocks for ever
 FOCUS_WAIT = 12.0  # over a plain tray, a Module 3 sweeps for 7.3 s before it gives up
-USUAL_FOCUS = 2.8  # dioptres: 35 cm, the height that the guide gives
+USUAL_FOCUS = 2.5  # dioptres: 40 cm, the height that the guide gives
 # Picamera2 leaks a file descriptor whenever its constructor fails. Trying for ever would use them
 # all up within an hour, and no phone could connect.
 MOST_FAILED_OPENS = 100
@@ -88,12 +88,24 @@ class PiCamera:
                 controls={"FrameRate": FRAME_RATE},
             )
         )
+        self._shorten_exposure()
         if mains_hz and "AeFlickerPeriod" in camera.camera_controls:
             camera.set_controls({"AeFlickerMode": 1, "AeFlickerPeriod": 500_000 // mains_hz})
         self.motorised = "AfMode" in camera.camera_controls
         if self.motorised:
             self._hold_lens()
         camera.start()
+
+    def _shorten_exposure(self) -> None:
+        """Left alone it reaches 66 ms over dark felt, which smears dice and burns out pips."""
+        from libcamera import controls
+
+        wanted = {
+            "AeExposureMode": controls.AeExposureModeEnum.Short,
+            "AeConstraintMode": controls.AeConstraintModeEnum.Highlight,
+        }
+        offered = self._camera.camera_controls
+        self._camera.set_controls({name: wanted[name] for name in wanted if name in offered})
 
     def _hold_lens(self) -> None:
         from libcamera import controls

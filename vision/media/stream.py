@@ -1,5 +1,6 @@
 """Frames from an MJPEG or RTSP stream, such as a phone's camera app gives."""
 
+import os
 import re
 import time
 
@@ -41,6 +42,10 @@ class Stream:
     """Its address may hold a password anywhere, so no error quotes any part of it."""
 
     def __init__(self, address: str, repeats: Repeats) -> None:
+        if not cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG):
+            raise CameraError("no_ffmpeg")
+        # OpenCV 4.11 alone tries RTSP over UDP first, and hangs on a source that has only TCP.
+        os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_flags;prefer_tcp")
         self._address, self._repeats = address, repeats
         self._connect()
 

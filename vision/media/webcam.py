@@ -30,6 +30,7 @@ Trouble = Literal[
     "no_frames",
     "frozen",
     "bad_address",
+    "no_ffmpeg",
     "stream_unopened",
     "stream_stopped",
     "stream_frozen",

@@ -35,7 +35,14 @@ MODULES = {
 }
 RED = {"RGB888": (0, 0, 255), "BGR888": (255, 0, 0), "XBGR8888": (255, 0, 0, 255)}  # in memory
 MANUAL, AUTO = 0, 1
-LIBCAMERA = SimpleNamespace(controls=SimpleNamespace(AfModeEnum=SimpleNamespace(Manual=MANUAL)))
+SHORT, HIGHLIGHT = 1, 1
+LIBCAMERA = SimpleNamespace(
+    controls=SimpleNamespace(
+        AfModeEnum=SimpleNamespace(Manual=MANUAL),
+        AeExposureModeEnum=SimpleNamespace(Short=SHORT),
+        AeConstraintModeEnum=SimpleNamespace(Highlight=HIGHLIGHT),
+    )
+)
 WHOLE_SWEEP = 109  # frames that autofocus takes to give up; success is taken to need a third
 
 
@@ -80,6 +87,7 @@ def picamera2(model="imx219", speed=1):
             self.opened.append(self)
             self.sensor_resolution, self._depth, _ = MODULES[model][-1]
             names = ["FrameDurationLimits", "AeFlickerMode", "AeFlickerPeriod"]
+            names += ["AeExposureMode", "AeConstraintMode"]
             lens = ["AfMode", "AfTrigger", "LensPosition"] * (model == "imx708")
             self.camera_controls = dict.fromkeys(names + lens)
 

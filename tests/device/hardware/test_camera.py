@@ -74,6 +74,14 @@ def test_a_focus_that_worked_outlasts_a_failed_one_and_a_restart(plug_in, tmp_pa
     assert lens(fake) == 3.25
 
 
+def test_the_exposure_is_short_and_spares_white_dice(plug_in, tmp_path):
+    fake = plug_in()
+    PiCamera(tmp_path).close()
+    controls = fake.opened[-1].controls
+    assert controls["AeExposureMode"] == fakes.SHORT
+    assert controls["AeConstraintMode"] == fakes.HIGHLIGHT
+
+
 def test_pictures_go_on_after_a_sweep_that_never_ends(plug_in, tmp_path):
     fake = plug_in("imx708")
     with closing(PiCamera(tmp_path)) as camera:
