@@ -8,7 +8,7 @@ from flask import current_app
 
 from scorekeeper.calls.box import Announcing
 from scorekeeper.table.table import Table
-from web.hardware import Cameras, Owners, OwnNetwork, Panel, System, Viewfinder
+from web.hardware import Cameras, Clock, NaturalVoice, Owners, OwnNetwork, Panel, System, Viewfinder
 from web.stream import Streams
 
 
@@ -25,6 +25,8 @@ class Context:
     owners: Owners
     hosts: tuple[str, ...] = ()  # names to answer to, besides the local ones
     announcer: Announcing | None = None  # of the box's own speaker
+    natural_voice: NaturalVoice | None = None
+    clock: Clock | None = None
     own_network: OwnNetwork | None = None
     is_pi: bool = False  # or else no advice is given on ribbon cables and pins
 

@@ -144,6 +144,30 @@ class System(Protocol):
     def shut_down(self) -> None: ...
 
 
+class Clock(Protocol):
+    @property
+    def is_adrift(self) -> bool:
+        """Whether it has no better source of the time than the owner's phone."""
+
+    def set(self, now: float) -> None: ...
+
+
+class VoiceState(TypedDict):
+    installed: bool  # in the box's language
+    step: str | None  # what is being done, while one is set up
+    progress: float | None  # of that step, from 0 to 1, where it is known
+    fault: str | None  # why the last try failed
+
+
+class NaturalVoice(Protocol):
+    def state(self) -> VoiceState: ...
+
+    def set_up(self) -> None:
+        """Begin to download and record the usual voice of the box's language."""
+
+    def remove(self) -> None: ...
+
+
 @dataclass(frozen=True)
 class OwnNetwork:
     """The Pi's hotspot, and the page's address on it."""

@@ -55,7 +55,6 @@ def voice(source: str | None, remove: bool, file: Path | None, **flags: Any) -> 
     """Set up a natural voice: a Piper voice by name, from its model hub, or from a folder."""
     from device.speech import install
     from device.speech.sound import SpeechError
-    from scorekeeper.calls.style import stored
 
     def progress(made: int, count: int) -> None:
         if sys.stdout.isatty():
@@ -68,6 +67,5 @@ def voice(source: str | None, remove: bool, file: Path | None, **flags: Any) -> 
         if remove:
             install.remove(folder)
         else:
-            usual = wording.section("language.piper_voice", stored(folder).language)
-            install.install(source or usual, folder, click.echo, progress)
+            install.install(source or install.usual_voice(folder), folder, click.echo, progress)
     click.echo(wording.say("speech.install.removed" if remove else "speech.install.done"))

@@ -25,11 +25,13 @@ from device.pictures import why_unreadable
 from device.recording.recorder import Recorder, RecordingEye
 from device.service import appliance, health, network
 from device.service.camera_loop import CameraLoop
+from device.service.clock import Clock
 from device.service.owners import Owners
 from device.service.settings import Settings
 from device.service.system import System
 from device.service.viewfinder import Viewfinder
 from device.speech.announcer import Announcer
+from device.speech.natural import NaturalVoice
 from scorekeeper.computer.thread import Computers
 from scorekeeper.table.table import Table
 from scorekeeper.wording import joined, say
@@ -93,8 +95,9 @@ class Scorekeeper:
             raise StartError(
                 say("server.no_such_camera", camera=config.camera, reason=reason)
             ) from None
+        clock = Clock(board.is_installed())
         table: Table = stack.enter_context(
-            closing(Table(config.folder, backups=config.backup_folder))
+            closing(Table(config.folder, backups=config.backup_folder, date=clock.now))
         )
         if table.archive.warning:
             log.warning("%s", table.archive.warning)
@@ -131,6 +134,8 @@ class Scorekeeper:
                 Owners(settings, real_panel, self._announcer.announce, claimable=bool(box)),
                 config.hosts,
                 announcer=self._announcer,
+                natural_voice=NaturalVoice(config.folder) if sys.platform == "linux" else None,
+                clock=clock,
                 own_network=network.own_network(config),
                 is_pi=board.is_pi() or self._panel.is_wired(),
             )

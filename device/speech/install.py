@@ -13,12 +13,18 @@ from device.speech.clips import vocabulary
 from device.speech.piper import Piper
 from device.speech.sound import SpeechError
 from device.speech.voice import current_link
+from scorekeeper.calls.style import stored
 from scorekeeper.errors import Malformed
-from scorekeeper.wording import say, shown
+from scorekeeper.wording import say, section, shown
 
 PACKAGE = "piper-tts>=1.3,<2"
 HUB_NAME = re.compile(r"[a-z]{2,3}_[A-Z]{2}-\w+-\w+")
 Show = Callable[[str], None]  # prints a line of progress
+
+
+def usual_voice(data: Path) -> str:
+    """Its name on the model hub, for the box's language."""
+    return str(section("language.piper_voice", stored(data).language))
 
 
 def _model_in(place: Path) -> Path:
@@ -37,7 +43,7 @@ def _run(failure: str, folder: Path, *command: object) -> None:
     )
     if ran.returncode:
         why = (ran.stderr.strip() or ran.stdout.strip()).rpartition("\n")[2]
-        raise SpeechError(say(f"speech.install.{failure}", why=why))
+        raise SpeechError(say(f"speech.natural.{failure}", why=why))
 
 
 def _on_path() -> Path | None:
@@ -52,7 +58,7 @@ def _own_piper(home: Path, show: Show) -> Path:
     """In an environment of its own, since it needs another numpy and has another licence."""
     programs = home / "piper" / "bin"
     if not (programs / "piper").exists():
-        show(say("speech.install.piper"))
+        show(say("speech.natural.piper"))
         _run("piper_failed", home, sys.executable, "-m", "venv", "--clear", programs.parent)
         _run("piper_failed", home, programs / "pip", "install", "-q", "--no-cache-dir", PACKAGE)
     return programs / "piper"
@@ -88,7 +94,7 @@ def install(source: str, data: Path, show: Show, progress: Callable[[int, int], 
         (voice.folder / "clips").mkdir()
         voice.program.symlink_to(program)
         if not local:
-            show(say("speech.install.download", name=name))
+            show(say("speech.natural.download", name=name))
             python = program.with_name("python")
             _run("download_failed", voice.folder, python, "-m", "piper.download_voices", name)
         for ending in ("", ".json"):  # the model, and its settings
@@ -97,7 +103,7 @@ def install(source: str, data: Path, show: Show, progress: Callable[[int, int], 
             else:
                 (voice.folder / f"{name}.onnx{ending}").rename(f"{voice.model}{ending}")
         pieces = voice.clips.missing(vocabulary(voice.language))
-        show(say("speech.install.recording", count=len(pieces)))
+        show(say("speech.natural.recording", count=len(pieces)))
         voice.record(pieces, progress=lambda made: progress(made, len(pieces)))
         _switch(current_link(data), voice.folder)
     except BaseException:

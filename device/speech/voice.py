@@ -21,10 +21,19 @@ def current_link(data: Path) -> Path:
     return data / "voice" / "current"
 
 
+def natural_voice(data: Path, language: str) -> Piper | None:
+    """The one that is set up, if it speaks the language."""
+    try:
+        voice = Piper(current_link(data).resolve(strict=True))
+    except OSError:
+        return None
+    return voice if voice.language == language else None
+
+
 class Voice:
     def __init__(self, data: Path, language: str = ENGLISH) -> None:
         self.language = language
-        self._link = current_link(data)
+        self._data = data
         self._recorder = ThreadPoolExecutor(1, "clips")
         self._closing = threading.Event()
         self._failed: set[tuple[Path, tuple[str, ...]]] = set()  # never tried twice in one run
@@ -36,12 +45,7 @@ class Voice:
 
     @property
     def natural(self) -> Piper | None:
-        """The one that is set up, if it speaks the language."""
-        try:
-            voice = Piper(self._link.resolve(strict=True))
-        except OSError:
-            return None
-        return voice if voice.language == self.language else None
+        return natural_voice(self._data, self.language)
 
     @property
     def name(self) -> str:

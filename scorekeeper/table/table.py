@@ -48,8 +48,9 @@ class Table:
         folder: Path | None = None,
         clock: Callable[[], float] = time.monotonic,
         backups: Path | None = None,
+        date: Callable[[], float] = time.time,
     ) -> None:
-        self._lock, self.clock = threading.RLock(), clock
+        self._lock, self.clock, self._date = threading.RLock(), clock, date
         self.folder = Path(folder) if folder else None
         self.archive = Archive(folder, backups)
         self._live = LiveGame(self.archive, folder, clock())
@@ -105,7 +106,7 @@ class Table:
         """
         seats = check_players(players)
         first = random.randrange(len(seats)) if shuffle else 0
-        started = datetime.now(UTC).isoformat(timespec="seconds")
+        started = datetime.fromtimestamp(self._date(), UTC).isoformat(timespec="seconds")
         log = Log.begin(seats[first:] + seats[:first], rules)
         for seat, points in enumerate(head_starts):
             if points >= log.game.rules.target:

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from itertools import count
 from typing import Annotated, TypedDict, get_args
 
-from flask import Blueprint, current_app, render_template
+from flask import Blueprint, abort, current_app, render_template
 from flask.blueprints import BlueprintSetupState
 
 from scorekeeper.calls import style as styles
@@ -18,8 +18,9 @@ from scorekeeper.calls.listening import listen
 from scorekeeper.calls.phrases import word_for_zero
 from scorekeeper.game.names import check_name, name_key
 from scorekeeper.wording import say
-from web import body
+from web import body, owner
 from web.context import Context, context
+from web.hardware import NaturalVoice, VoiceState
 
 routes = Blueprint("speech", __name__)
 RECENT = 12  # events' calls kept for pages that poll
@@ -127,6 +128,29 @@ def sample() -> SampleJson:
     return {**report, "ok": report["speaking"], "call": call}
 
 
+def _natural() -> NaturalVoice:
+    return context().natural_voice or abort(409, say("speech.fault.not_linux"))
+
+
+@dataclass(frozen=True)
+class Natural:
+    wanted: bool
+
+
+@routes.get("/api/speech/natural")
+def natural() -> VoiceState:
+    return _natural().state()
+
+
+@routes.post("/api/speech/natural")
+def change_natural() -> VoiceState:
+    if body.read(Natural).wanted:
+        _natural().set_up()
+    else:
+        _natural().remove()
+    return natural()
+
+
 @routes.get("/speech")
 def page() -> str:
     table = context().table
@@ -142,4 +166,5 @@ def page() -> str:
         details=get_args(styles.Detail),
         names=list(names.values()),
         speaker=_report(),
+        offers_natural=context().natural_voice and owner.is_owner(),
     )

@@ -1,4 +1,4 @@
-"""The System page: the settings, the Wi-Fi, the log and switching off."""
+"""The System page: the settings, the Wi-Fi, the clock, the log and switching off."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,9 @@ from typing import Annotated
 
 from flask import Blueprint, Response, jsonify, render_template
 
+from scorekeeper import schema
 from scorekeeper.errors import Malformed
+from scorekeeper.storage.order import LAST_SECOND
 from scorekeeper.wording import say
 from web import body, owner
 from web.context import context
@@ -63,6 +65,25 @@ def join() -> Response:
     network = body.read(Network)
     context().system.join(network.name, network.password)
     return state()
+
+
+@dataclass(frozen=True)
+class Time:
+    now: Annotated[int, schema.Whole(0, LAST_SECOND)]  # seconds since 1970
+
+
+@routes.app_context_processor
+def wants_time() -> dict[str, bool]:
+    clock = context().clock
+    return {"wants_time": bool(clock and clock.is_adrift)}
+
+
+@routes.post("/api/system/clock")
+def set_clock() -> dict[str, int]:
+    now = body.read(Time).now
+    if clock := context().clock:
+        clock.set(now)
+    return {"now": now}
 
 
 @routes.get("/api/system/log")
