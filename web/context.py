@@ -7,6 +7,7 @@ from typing import Any
 from flask import current_app
 
 from scorekeeper.calls.box import Announcing
+from scorekeeper.calls.style import remembered
 from scorekeeper.table.table import Table
 from web.hardware import Cameras, Clock, NaturalVoice, Owners, OwnNetwork, Panel, System, Viewfinder
 from web.stream import Streams
@@ -34,3 +35,8 @@ class Context:
 def context() -> Context:
     found: Context = current_app.extensions["context"]
     return found
+
+
+def zero() -> str:
+    """The family's word for one, if it has any."""
+    return remembered(context().table.archive).zero

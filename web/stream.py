@@ -10,6 +10,7 @@ from queue import Empty, SimpleQueue
 
 from flask import Response, abort, request
 
+from scorekeeper.calls.style import remembered
 from scorekeeper.table.events import Event, HistoryChanged
 from scorekeeper.table.snapshot import Snapshot
 from scorekeeper.table.table import Table
@@ -42,14 +43,6 @@ def _message(name: str | None, data: Callable[[], object]) -> Message:
     return encoded
 
 
-def _game(snapshot: Snapshot) -> Message:
-    return _message(None, lambda: state(snapshot)) if snapshot.saved else _message("no-game", dict)
-
-
-def _status(snapshot: Snapshot) -> Message:
-    return _message("status", lambda: status_json(snapshot.status))
-
-
 class Streams:
     def __init__(self, table: Table) -> None:
         self._table, self._lock = table, threading.Lock()
@@ -62,6 +55,15 @@ class Streams:
         with self._lock:
             self._put(_message(name, lambda: data))
 
+    def _game(self, snapshot: Snapshot) -> Message:
+        if not snapshot.saved:
+            return _message("no-game", dict)
+        return _message(None, lambda: state(snapshot, remembered(self._table.archive).zero))
+
+    def _status(self, snapshot: Snapshot) -> Message:
+        archive = self._table.archive
+        return _message("status", lambda: status_json(snapshot.status, remembered(archive).zero))
+
     def _put(self, message: Message) -> None:
         for queue in self._queues:
             if queue.qsize() < BEHIND:
@@ -72,11 +74,11 @@ class Streams:
             before, now = self._shown, event.snapshot
             self._shown = now
             if now.version != before.version:
-                self._put(_game(now))
+                self._put(self._game(now))
             if isinstance(event, HistoryChanged):
                 self._put(_message("history", dict))
             if now.status != before.status:
-                self._put(_status(now))
+                self._put(self._status(now))
 
     def open(self) -> Response:
         queue = SimpleQueue[Message]()
@@ -84,8 +86,8 @@ class Streams:
             if len(self._queues) >= MAX_STREAMS:
                 abort(503, say("server.streams", most=MAX_STREAMS))
             self._queues.add(queue)
-            queue.put(_game(self._shown))
-            queue.put(_status(self._shown))
+            queue.put(self._game(self._shown))
+            queue.put(self._status(self._shown))
 
         def leave() -> None:
             with self._lock:

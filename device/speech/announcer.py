@@ -13,9 +13,9 @@ from device.speech.output import Output
 from scorekeeper.calls.box import SpeechReport
 from scorekeeper.calls.caller import Call, recap
 from scorekeeper.calls.listening import listen
-from scorekeeper.calls.phrases import word_for_zero
 from scorekeeper.calls.style import remembered
 from scorekeeper.table.table import Table
+from scorekeeper.view.news import word_for_zero
 from scorekeeper.wording import say
 
 RETRY = 1.5  # seconds between tries of a failed speaker while calls wait
@@ -118,7 +118,7 @@ class Announcer:
         voice.language = style.language
         names = [style.said(each.name) for each in game.players] if game else []
         names += [each.said for each in style.names]
-        texts = [word_for_zero(style), *clips.with_names(names, style.language)]
+        texts = [word_for_zero(style.zero), *clips.with_names(names, style.language)]
         texts += clips.numbers_for(game) if game else []
         natural = voice.natural
         wanted = texts, natural.folder if natural else None

@@ -19,7 +19,7 @@ from scorekeeper.wording.language import language_of
 # Every part of the wording that a call may quote.
 SPOKEN = (
     "calls",
-    *(f"doubts.{part}" for part in ("where", "ask", "assumed", "undone")),
+    *(f"doubts.{part}" for part in ("reading", "right", "wait", "undone")),
     *(f"play.{part}" for part in ("over", "size", "no_bank")),
     *(
         f"table.{part}"

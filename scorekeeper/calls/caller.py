@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 from scorekeeper.calls.phrases import Phrases, joined
 from scorekeeper.calls.style import CallStyle
-from scorekeeper.game.state import Game
+from scorekeeper.game.state import Game, Turn
 from scorekeeper.table import events
-from scorekeeper.table.snapshot import Snapshot, Status
-from scorekeeper.view.doubts import assumption, question_text
+from scorekeeper.table.snapshot import Question, Snapshot, Status
+from scorekeeper.view.doubts import question_text, way_out
 from scorekeeper.view.undone import undone
 from scorekeeper.wording import say
+
+TAUGHT = 2  # questions, with which the table is told how to say no
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,9 @@ def recap(snapshot: Snapshot, style: CallStyle) -> tuple[Call, ...]:
     game, status = snapshot.game, snapshot.status
     if not game or game.winner is not None:
         return ()
-    whose_turn = Phrases(game, style).whose_turn()
-    question = question_text(status.question) if status.question else ""
-    return (_passing(whose_turn, say("calls.paused") if status.paused else "", question),)
+    words = Phrases(game, style)
+    question = _question(status.question, words) if status.question else ""
+    return (_passing(words.whose_turn(), say("calls.paused") if status.paused else "", question),)
 
 
 def _about_play(event: events.Event, game: Game, words: Phrases, routine: bool) -> list[Call]:
@@ -59,30 +61,24 @@ def _about_play(event: events.Event, game: Game, words: Phrases, routine: bool) 
             return [_passing(say("calls.new_game"), words.whose_turn())]
         case events.Started():
             return [_passing(say("calls.resumed"), words.whose_turn() or words.win())]
-        case events.Thrown(throw=throw, turn=turn, assumed=verdict):
-            assumed = assumption(verdict, game) if verdict else ""
-            thrown = words.throw(turn, throw)
-            if throw.outcome not in ("scored", "miss"):
-                return [
-                    _lasting(thrown, words.forfeit(turn), words.count(throw, verdict), assumed),
-                    _passing(words.loss(turn), words.after(turn)),
-                ]
-            if assumed:
-                count = words.count(throw, verdict)
-                return [_lasting(thrown, count, assumed), _passing(words.outlook(throw))]
-            return [_passing(thrown, words.outlook(throw), aloud=routine)]
+        case events.Thrown():
+            return _about_throw(event, words, routine)
         case events.Kept(dice=dice):
             return [_passing(say("calls.kept", faces=words.faces(dice)), aloud=routine)]
         case events.Banked(turn=turn, unpressed=unpressed):
             return [
                 _lasting(words.bank(turn, unpressed)),
-                _passing(words.total(turn), words.after(turn)),
+                _passing(words.total(turn)),
+                *_end_of_turn(event, turn, words),
             ]
         case events.Marked(verdict=verdict):
-            return [_lasting(assumption(verdict, game))]
+            late = say("calls.late_press") if verdict.explanation.why == "late_press" else ""
+            return [_lasting(words.seat(verdict), late)]
         case events.Undone(move=move, before=before):
             what = words.borrowed(undone(move, before))
             return [_lasting(what), _passing(words.whose_turn(), words.changed_totals(before))]
+        case events.Amended(revised=Game() as revised, before=before):
+            return _correction(before, Phrases(revised, words.style), game)
         case events.Amended():
             return _about_amendment(event, game, words)
         case events.TurnGiven():
@@ -96,11 +92,61 @@ def _about_play(event: events.Event, game: Game, words: Phrases, routine: bool) 
             return [_passing(say("calls.reseated"), words.whose_turn())]
         case events.Won(in_doubt=in_doubt):
             return [_lasting(words.win(), say("calls.win_in_doubt") if in_doubt else "")]
-        case events.Asked(snapshot) if snapshot.status.question:
-            return [_lasting(question_text(snapshot.status.question))]
+        case events.Asked(Snapshot(status=Status(question=Question() as question) as status)):
+            how = say("calls.hold_for_no") if status.questions <= TAUGHT else ""
+            return [_passing(_question(question, words)), _passing(way_out(question), how)]
         case events.Refused(text=text):
             return [_passing(words.borrowed(text))]
     return []
+
+
+def _about_throw(event: events.Thrown, words: Phrases, routine: bool) -> list[Call]:
+    turn, throw = event.turn, event.throw
+    kept, called, seat = (
+        words.kept(turn, throw),
+        words.throw(turn, throw),
+        words.seat(event.assumed),
+    )
+    if event.heard:
+        kept = called = ""
+    if throw.outcome not in ("scored", "miss"):
+        return [
+            _lasting(kept, called, words.forfeit(turn)),
+            _passing("" if event.heard else words.loss(turn)),
+            _lasting(seat),
+            *_end_of_turn(event, turn, words),
+        ]
+    # The next throw may be called at once, and its sum would then come from nowhere.
+    overtaken = words.game.open_throw != throw and routine
+    parts = kept, called, "" if event.heard else words.cheer(throw), words.outlook(throw)
+    return [*(Call(part, overtaken, routine) for part in parts), _lasting(seat)]
+
+
+def _end_of_turn(event: events.Event, turn: Turn, words: Phrases) -> list[Call]:
+    """A mark is mentioned only if it outlasts its turn."""
+    marked = any(mark.turn == turn.id for mark in event.snapshot.require().log.marks)
+    return [_lasting(say("calls.marked") if marked else ""), _passing(words.after(turn))]
+
+
+def _question(question: Question, words: Phrases) -> str:
+    return words.borrowed(question_text(question, words.style.zero))
+
+
+def _correction(before: Game, words: Phrases, now: Game) -> list[Call]:
+    """The scores that the table has heard and that the referee has since changed, and no others.
+
+    `words` are about the game as revised. Play may have gone on from there, with calls of its own.
+    """
+    revised, totals = words.game, words.changed_totals(before)
+    moved = _position(before) != _position(revised)
+    if not moved and not totals:
+        return []
+    same_turn = revised.turn and now.turn and revised.turn.id == now.turn.id
+    position = words.whose_turn() if moved and (same_turn or revised == now) else ""
+    last = before.turns[-1] if before.turns else None
+    if last and last.ending == "banked" and revised.turn and revised.turn.id == last.id:
+        return [_lasting(say("calls.taken_back")), _lasting(position)]
+    return [_lasting(say("calls.amended.revised"), totals), _lasting(position)]
 
 
 def _prompt(prompt: events.Prompt, words: Phrases) -> list[str]:
@@ -115,9 +161,6 @@ def _about_amendment(event: events.Amended, game: Game, words: Phrases) -> list[
     opening = say(f"calls.amended.{event.how.replace(' ', '_')}")
     if event.how == "confirmed":
         return [_passing(opening, words.whose_turn())]
-    long_over = turn is not None and any(each.id == turn.id for each in before.turns[:-1])
-    if event.how == "revised" and long_over and not words.changed_totals(before):
-        return []
     play_moved = _position(before) != _position(game)
     totals = words.changed_totals(before, besides=turn)
     in_play = turn is not None and turn.ending is None

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from scorekeeper.calls.caller import Call, calls
 from scorekeeper.calls.style import remembered
+from scorekeeper.calls.tips import Tips
 from scorekeeper.table.events import Event
 from scorekeeper.table.table import Table
 
@@ -16,12 +17,15 @@ class TimedCall(TypedDict):
 
 def listen(table: Table, hear: Callable[[Sequence[Call]], None]) -> Callable[[], None]:
     """`hear` runs under the table's lock, so it must only queue. Gives a function that ends it."""
-    status = table.snapshot.status
+    status, tips = table.snapshot.status, Tips()
 
     def tell(event: Event) -> None:
         nonlocal status
         before, status = status, event.snapshot.status
-        if found := calls(event, remembered(table.archive), before):
+        found = calls(event, remembered(table.archive), before)
+        if tip := tips.after(event, table.clock()):
+            found += (Call(tip, lasting=True),)
+        if found:
             hear(found)
 
     return table.subscribe(tell)

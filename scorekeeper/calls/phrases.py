@@ -8,9 +8,11 @@ from scorekeeper.game.moves import Verdict
 from scorekeeper.game.state import Game, Player, Throw, Turn
 from scorekeeper.rules.dice import Dice
 from scorekeeper.rules.keeps import keeps
-from scorekeeper.wording import say
+from scorekeeper.view.news import word_for_zero
+from scorekeeper.wording import has, say
 
 IN_REACH = 1500  # points from a target that wins on the spot, at which it is worth calling
+MANY_ALIKE = 5  # dice with one face, which are worth naming whatever they score
 
 
 def joined(*sentences: str) -> str:
@@ -21,8 +23,21 @@ def _signed(points: int) -> str:
     return say("calls.minus" if points < 0 else "calls.points", points=abs(points))
 
 
-def word_for_zero(style: CallStyle) -> str:
-    return style.zero or say("calls.zero_word")
+def _smaller_keep(turn: Turn, throw: Throw) -> bool:
+    """Do fewer points ride on this throw than the call before it counted?"""
+    earlier = [each for each in turn.throws if each.id < throw.id]
+    last = earlier[-1] if earlier else None
+    return bool(last and last.keeps and last.held + last.keeps[0].points != throw.carried)
+
+
+def _rare(throw: Throw) -> str:
+    """Its name, if it is worth calling."""
+    alike = max(map(throw.dice.count, throw.dice))
+    if alike >= MANY_ALIKE:
+        return say("calls.rare.of_a_kind", count=alike)
+    codes = (each.code for each in throw.keeps[0].combinations)
+    keys = (f"calls.rare.{code}" for code in codes if code != "of_a_kind")
+    return joined(*map(say, filter(has, keys)))
 
 
 @dataclass(frozen=True)
@@ -51,22 +66,31 @@ class Phrases:
         kind: str = "bonus" if throw.bonus else throw.outcome
         if first and throw.keeps and turn.stolen and turn.offer:
             kind = turn.offer.kind
-        called = say(
+        return say(
             f"calls.{'first' if first else 'later'}.{kind}",
             name=self.name(turn.player),
-            word=word_for_zero(self.style),
+            word=word_for_zero(self.style.zero),
             points=best,
             bonus=throw.bonus,
             taken=turn.stolen,
             so_far=throw.held + best,
         )
-        hot = any(keep.next == self.game.rules.dice for keep in throw.keeps)
-        return joined(called, say("calls.hot_dice") if hot else "")
 
-    def count(self, throw: Throw, doubted: Verdict | None) -> str:
-        """The number of dice, if another explanation of them has more or fewer."""
-        sizes = {len(each.dice) for each in doubted.explanations if each.dice} if doubted else ()
-        return say("calls.counted", count=len(throw.dice)) if len(sizes) > 1 else ""
+    def kept(self, turn: Turn, throw: Throw) -> str:
+        """The points that the sum goes on from, if those are not the ones that were called."""
+        return say("calls.kept_less", points=throw.carried) if _smaller_keep(turn, throw) else ""
+
+    def cheer(self, throw: Throw) -> str:
+        """A rare throw's name, and hot dice."""
+        hot = any(keep.next == self.game.rules.dice for keep in throw.keeps)
+        return joined(_rare(throw) if throw.keeps else "", say("calls.hot_dice") if hot else "")
+
+    def seat(self, verdict: Verdict | None) -> str:
+        """Whose seat some dice came from, if it was not that of the player who was due."""
+        about_seats = verdict and verdict.doubt and verdict.doubt.kind == "seat"
+        ids = {each.player for each in verdict.explanations} if verdict and about_seats else ()
+        player = next((each for each in self.game.everyone if each.id in ids), None)
+        return say("calls.seat", name=self.name(player)) if player else ""
 
     def outlook(self, throw: Throw) -> str:
         """What the player should know before they bank or throw on."""
@@ -124,10 +148,11 @@ class Phrases:
         if turn.ending != "zero":
             return ""
         lost = throw.carried if len(turn.throws) > 1 else 0
+        said = _smaller_keep(turn, throw)
         failed = turn.offer.kind if turn.offer and turn.stolen and not lost else ""
         return joined(
             say("calls.too_many") if keeps(throw.dice, turn.rules, throw.sets) else "",
-            say("calls.lost", name=name, points=lost) if lost else "",
+            say("calls.lost", name=name, points=lost) if lost and not said else "",
             say(f"calls.failed.{failed}") if failed else "",
             self.total(turn) if turn.penalty else "",
         )

@@ -134,7 +134,7 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Doubt:
-    """What the referee was unsure of, with the values that its sentence needs."""
+    """What the referee was unsure of."""
 
     kind: Code
     seen: Size = 0
@@ -156,6 +156,7 @@ class Verdict:
     doubt: Doubt | None = None
     close: tuple[Id, ...] = ()  # the other explanations that are nearly as likely
     throw: Id | None = None  # the earlier move that this revises
+    order: tuple[Id, ...] = ()  # while it is asked: those that nobody has said no to, best first
 
     def __post_init__(self) -> None:
         if self.taken >= len(self.explanations) or (self.is_open and not self.doubt):

@@ -40,6 +40,7 @@ def _fitted(verdict: Verdict, before: Game, move_id: int) -> Verdict:
         explanations=tuple(answers[number] for number in numbers),
         taken=numbers.index(verdict.taken),
         close=tuple(numbers.index(number) for number in verdict.close if number in numbers),
+        order=tuple(numbers.index(number) for number in verdict.order if number in numbers),
     )
 
 

@@ -20,9 +20,10 @@ from scorekeeper.game.moves import (
     Verdict,
 )
 from scorekeeper.game.state import Game
-from scorekeeper.referee import answers, costs, presses, verdicts
+from scorekeeper.referee import answers, costs, presses, referee, verdicts
 from scorekeeper.referee.beam import Hypothesis, Unfinished, advance, ranked
-from scorekeeper.referee.referee import Memory, Ruling, press, rule, settle, write
+from scorekeeper.referee.readings import offered
+from scorekeeper.referee.referee import Memory, Ruling, rule, settle, write
 from scorekeeper.referee.seats import Seats
 from scorekeeper.referee.sighting import Placing, certainly
 from scorekeeper.referee.verdicts import OpenMove
@@ -68,6 +69,46 @@ def obey(memory: Memory, log: Log, move: Move) -> Ruling:
     return Ruling(_following(memory, after), after)
 
 
+def press(memory: Memory, log: Log, time: float | None) -> Ruling:
+    """While a question is open, it banks the points that were said, whatever else is likelier."""
+    memory, log = settle(memory, log)
+    ruling = referee.press(memory, log, time)
+    if not (asked := log.asked):
+        return ruling
+    taken = _taken_as_said(log, asked)
+    if not ruling.log.asked and ruling.log.verdicts[asked].explanation == taken.explanation:
+        return ruling
+    log = log.play(taken)
+    return referee.press(_following(memory, log), log, time)
+
+
+def release(memory: Memory, log: Log) -> Ruling:
+    """A press that was made after a question answers it, though it had to wait for a hand."""
+    if log.asked and memory.press is not None and memory.press >= memory.arrived_at:
+        return press(memory, log, memory.press)
+    return referee.release(memory, log)
+
+
+def say_no(memory: Memory, log: Log, asked: int) -> Ruling:
+    """Brings the question's next reading. After the last, the dice were no throw."""
+    verdict = log.verdicts[asked]
+    _, *others = offered(verdict, log.before(asked), asked)
+    if not others:
+        nothing = Pick(asked, _dropped(log, asked).taken)
+        return obey(memory, log, Undo() if log.last_step == verdict else nothing)
+    order = tuple(each.number for each in others)
+    taken = verdict.taken if verdict.explanation.why in verdicts.WAITS else order[0]
+    log = log.play(replace(verdict, taken=taken, order=order, throw=asked))
+    return Ruling(_following(replace(memory, press=None), log), log)
+
+
+def _taken_as_said(log: Log, asked: int) -> Verdict:
+    verdict = log.verdicts[asked]
+    said = offered(verdict, log.before(asked), asked)[0].number
+    close = {verdict.taken, *verdict.close} - {said}
+    return Verdict(verdict.explanations, said, "marked", verdict.doubt, tuple(sorted(close)), asked)
+
+
 def _pick(memory: Memory, log: Log, move: Pick) -> tuple[Memory, Log]:
     """The play since an answered move is explained anew, in the light of the answer."""
     after = log.play(move)
@@ -102,7 +143,7 @@ def _over_question(log: Log, asked: int, move: Move) -> Log:
     in_play = isinstance(move, SetScore) and move.turn in (None, log.game.turn and log.game.turn.id)
     if in_play or isinstance(move, ThrowDice | KeepDice):
         dropped = _dropped(log, asked)
-        likeliest = replace(log.verdicts[asked], standing="marked", throw=asked)
+        likeliest = _taken_as_said(log, asked)
         for settled in (likeliest, dropped) if isinstance(move, KeepDice) else (dropped, likeliest):
             with suppress(Illegal):
                 checked = log.play(settled).play(move).moves[-1]
@@ -136,9 +177,12 @@ def _following(memory: Memory, log: Log) -> Memory:
     if not log.asked:
         return replace(memory, beam=(_restarted(memory.beam[0], log.game, memory),), open=())
     verdict, beam = log.verdicts[log.asked], []
+    said = offered(verdict, log.before(log.asked), log.asked)[0].number
     for number, answer in enumerate(verdict.explanations):
+        if answer.steps and verdict.order and number not in verdict.order:
+            continue  # people have said no to it
         answered = _restarted(memory.beam[0], log.then(Pick(log.asked, number)).game, memory)
-        cost = 0 if number == verdict.taken else costs.LIKELY / 2
+        cost = {said: costs.LIKELY / 4, verdict.taken: 0}.get(number, costs.LIKELY / 2)
         waiting = _unfinished(verdict, answer, memory.beam[0].unfinished)
         beam.append(replace(answered, cost=cost, explanations=(answer,), unfinished=waiting))
     question = OpenMove(log.asked, verdict.doubt or Doubt(""))

@@ -134,7 +134,15 @@ def first(
         "asked" if asks else "marked",
         doubt,
         _positions(answers, others),
+        order=_best_first(answers, taken, candidates) if asks else (),
     )
+
+
+def _best_first(
+    answers: Sequence[Explanation], taken: Explanation, candidates: list[Candidate]
+) -> tuple[int, ...]:
+    tried = [taken, *(each.explanation for each in sorted(candidates, key=lambda c: c.total))]
+    return tuple(dict.fromkeys(n for each in tried if (n := _position(answers, each)) is not None))
 
 
 def revised(

@@ -1,4 +1,4 @@
-"""What the button does: bank, undo, tell the standings, skip a player, and start a rematch."""
+"""What the button does: bank, say no, undo, tell the standings, skip a player, and rematch."""
 
 from dataclasses import replace
 from math import inf
@@ -37,7 +37,7 @@ def press(state: TableState, now: float) -> Result:
         return Result(state, refusal)
     if state.phase != "waiting":
         return Result(replace(state, memory=referee.await_dice(memory, now)))
-    return ruled(state, referee.press(memory, log, now))
+    return ruled(state, people.press(memory, log, now))
 
 
 def hold(state: TableState) -> Result:
@@ -45,6 +45,8 @@ def hold(state: TableState) -> Result:
     if not state.log or not state.memory:
         return Result(state, say("table.start_on_phone"))
     try:
+        if state.log.asked:
+            return ruled(state, people.say_no(state.memory, state.log, state.log.asked))
         return ruled(state, undo(state.memory, state.log))
     except Illegal as refusal:
         return Result(state, str(refusal))

@@ -56,6 +56,7 @@ class Thrown(GameChanged):
     throw: Throw
     turn: Turn  # that it belongs to; a zero has ended it
     assumed: Verdict | None = None  # when it is marked
+    heard: bool = False  # its points have been called already, perhaps as a question
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ class Amended(GameChanged):
     how: HowAmended
     turn: Turn | None  # as it now stands; None if it is gone
     before: Game
+    revised: Game | None = None  # if the referee did it: without the play that made it do so
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,7 @@ class Won(GameChanged):
 
 @dataclass(frozen=True)
 class Asked(Event):
-    """A question has opened; it is in the snapshot's status."""
+    """A question has opened, or puts another reading; it is in the snapshot's status."""
 
 
 @dataclass(frozen=True)

@@ -73,4 +73,4 @@ def _settled(state: TableState) -> TableState:
 def _release(state: TableState) -> Result:
     """The dice will not come to rest again, so a press that waited for them counts now."""
     log, memory = state.log, state.memory
-    return ruled(state, referee.release(memory, log)) if log and memory else Result(state)
+    return ruled(state, people.release(memory, log)) if log and memory else Result(state)

@@ -49,7 +49,7 @@ class Publisher:
         before = self.snapshot
         self.snapshot = now = _with_status(snapshot, state, tuple(pictures))
         happened = list(news(now))
-        if now.status.questions > before.status.questions:
+        if _reading(now) not in (None, _reading(before)):
             happened.append(events.Asked(now))
         if not happened and (now.version, now.status) != (before.version, before.status):
             happened.append(events.StatusChanged(now))
@@ -65,15 +65,20 @@ class Publisher:
                     logger.exception("A listener failed; the game goes on.")
 
 
+def _reading(snapshot: Snapshot) -> object:
+    """What the open question puts to the table."""
+    question = snapshot.status.question
+    return question and (question.id, question.offered[0].counts, question.offered[0].worth)
+
+
 def _with_status(snapshot: Snapshot, state: TableState, pictures: tuple[int, ...]) -> Snapshot:
     log, question, count = state.log, snapshot.status.question, snapshot.status.questions
     if not log or log.asked is None:
         question = None
-    elif not question or question.throw != log.asked:
+    else:
+        count += not question or question.throw != log.asked
         number = question_id(snapshot.require().id, log.asked)
-        question, count = Question(number, log.asked, log.verdicts[log.asked]), count + 1
-    else:  # an edit may have taken away an answer
-        question = replace(question, verdict=log.verdicts[log.asked])
+        question = Question(number, log.asked, log.verdicts[log.asked], log.before(log.asked))
     status = replace(
         snapshot.status,
         phase=state.phase,

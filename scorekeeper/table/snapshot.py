@@ -8,6 +8,7 @@ from scorekeeper.errors import NotFound
 from scorekeeper.game.moves import MAX_ID, Verdict
 from scorekeeper.game.saved import SavedGame
 from scorekeeper.game.state import Game
+from scorekeeper.referee.readings import Reading, offered
 from scorekeeper.wording import say
 
 Phase = Literal["waiting", "rolling", "reading"]
@@ -28,6 +29,11 @@ class Question:
     id: int
     throw: int  # the id of its verdict in the log
     verdict: Verdict
+    before: Game  # without the dice in question
+
+    @property
+    def offered(self) -> list[Reading]:
+        return offered(self.verdict, self.before, self.throw)
 
 
 def question_id(game_id: str, throw: int) -> int:

@@ -25,6 +25,13 @@ Kind = Literal[
 Moment = tuple[Kind, str, str]  # with its title and text
 
 
+class WinnerJson(TypedDict):
+    """How the winner's game went."""
+
+    text: str
+    dice: list[int]  # that scored in the best throw of their best turn
+
+
 class News(TypedDict):
     """What has just happened, and what the current player can do. Any sentence may be empty."""
 
@@ -33,6 +40,11 @@ class News(TypedDict):
     text: str
     next: str
     banner: str  # about the end of the game
+    winner: WinnerJson | None
+
+
+def word_for_zero(own: str) -> str:
+    return own or say("calls.zero_word")
 
 
 def _part(combination: Combination, count: int) -> str:
@@ -72,7 +84,7 @@ def _about_throw(game: Game, turn: Turn) -> Moment:
     return "throw", "", why
 
 
-def _about_turn(game: Game, turn: Turn) -> Moment:
+def _about_turn(game: Game, turn: Turn, zero: str) -> Moment:
     name = game.name_of(turn.player)
     if turn.ending == "wipe":
         return "wipe", say("story.wipe"), say("story.loses_all", name=name)
@@ -85,7 +97,9 @@ def _about_turn(game: Game, turn: Turn) -> Moment:
     if turn.ending == "zero":
         offer, lost = _offer_taken(turn), _lost(turn)
         failed = offer and len(turn.throws) == 1
-        title = say(f"story.{offer}.failed" if failed else "story.zero", name=name)
+        title = say(
+            f"story.{offer}.failed" if failed else "story.zero", name=name, word=word_for_zero(zero)
+        )
         return "zero", title, say("story.lost" if lost else "story.no_points", points=lost)
     if turn.ending == "left":
         return "start", "", say("story.left", name=name)
@@ -104,13 +118,26 @@ def _about_win(game: Game, seat: int) -> Moment:
     return "win", say("story.wins", name=winner.name), how
 
 
-def _moment(game: Game) -> Moment:
+def _winners_game(game: Game) -> WinnerJson | None:
+    winner = None if game.winner is None else game.players[game.winner].id
+    if not (turns := [turn for turn in game.turns if turn.player.id == winner]):
+        return None
+    if turns[-1].ending == "win":
+        return {"text": "", "dice": list(turns[-1].throws[-1].dice)}
+    best = max(turns, key=lambda turn: turn.points)
+    keeps = [throw.kept or throw.keeps[0] for throw in best.throws if throw.keeps]
+    dice = max(keeps, key=lambda keep: keep.points).dice if keeps else ()
+    text = say("story.winners_game", count=len(turns), points=best.points)
+    return {"text": text, "dice": list(dice)}
+
+
+def _moment(game: Game, zero: str) -> Moment:
     if game.winner is not None:
         return _about_win(game, game.winner)
     if game.turn:
         return _about_throw(game, game.turn)
     if game.turns:
-        return _about_turn(game, game.turns[-1])
+        return _about_turn(game, game.turns[-1], zero)
     return "start", "", say("story.target", points=game.rules.target)
 
 
@@ -130,7 +157,10 @@ def _next(game: Game) -> str:
     behind = (game.needs_to_win or 0) > game.turn_points
     reason = game.no_bank or ("behind" if behind else "free")
     missing = game.bank_floor - game.turn_points
-    text = say(f"story.next.{reason}", sizes=game.next_sizes, missing=missing)
+    most = max(game.next_sizes)
+    is_plain = len(game.next_sizes) == 1 or most == game.rules.dice
+    dice = say("story.next.dice", count=most) if is_plain else say("story.next.rest")
+    text = say(f"story.next.{reason}", dice=dice, missing=missing)
     bonus = rulings.bonus(min(game.next_sizes), game.rules, game.bonuses)
     return joined([text, say("story.next.bonus", points=bonus)]) if bonus else text
 
@@ -148,16 +178,23 @@ def _banner(game: Game) -> str:
     return ""
 
 
-def news(log: Log) -> News:
-    kind, title, text = _moment(game := log.game)
-    return News(kind=kind, title=title, text=text, next=_next(game), banner=_banner(game))
+def news(log: Log, zero: str = "") -> News:
+    kind, title, text = _moment(game := log.game, zero)
+    return News(
+        kind=kind,
+        title=title,
+        text=text,
+        next=_next(game),
+        banner=_banner(game),
+        winner=_winners_game(game),
+    )
 
 
-def story(turn: Turn) -> str:
+def story(turn: Turn, zero: str = "") -> str:
     """One line for the score sheet, such as "Stole 300 · Banked 850"."""
     lost = _lost(turn) if turn.ending == "zero" else 0
     ending = "lost" if lost else turn.ending or "open"
-    parts = [say(f"story.ending.{ending}", points=turn.points, lost=lost)]
+    parts = [say(f"story.ending.{ending}", points=turn.points, lost=lost, word=word_for_zero(zero))]
     if offer := _offer_taken(turn):
         won = len(turn.throws) > 1 or turn.throws[0].outcome == "scored"
         parts.insert(0, say(f"story.{offer}.{'took' if won else 'tried'}", points=turn.stolen))

@@ -12,8 +12,9 @@ from scorekeeper.rules.keeps import Keep, keeps
 from scorekeeper.rules.turn import Outcome
 from scorekeeper.table.snapshot import Snapshot
 from scorekeeper.view.doubts import MarkJson, marks_json
-from scorekeeper.view.news import News, news, story
+from scorekeeper.view.news import News, news, story, word_for_zero
 from scorekeeper.view.undone import just_undone
+from scorekeeper.wording import say
 
 
 class CombinationJson(TypedDict):
@@ -98,6 +99,7 @@ class GameJson(TypedDict):
     offer: OfferJson | None
     marks: list[MarkJson]
     news: News
+    zero: str  # what this family calls one
 
 
 class StateJson(GameJson):
@@ -156,7 +158,7 @@ def _throw(game: Game, turn: Turn, place: int) -> ThrowJson:
     }
 
 
-def _turn(game: Game, turn: Turn) -> TurnJson:
+def _turn(game: Game, turn: Turn, zero: str) -> TurnJson:
     return {
         "id": turn.id,
         "player": turn.player.id,
@@ -167,7 +169,7 @@ def _turn(game: Game, turn: Turn) -> TurnJson:
         "ending": turn.ending,
         "points": turn.points,
         "penalty": turn.penalty,
-        "story": story(turn),
+        "story": story(turn, zero),
     }
 
 
@@ -195,7 +197,7 @@ def _player(game: Game, player: Player) -> PlayerJson:
     }
 
 
-def _game(saved: SavedGame) -> GameJson:
+def _game(saved: SavedGame, zero: str) -> GameJson:
     game, log = saved.game, saved.log
     latest, offer = game.latest_turn, game.offer
     plain = ThrowDice | KeepDice | Bank | Verdict
@@ -208,7 +210,7 @@ def _game(saved: SavedGame) -> GameJson:
         "turn_points": game.turn_points,
         "winner": game.winner,
         "win_in_doubt": log.win_in_doubt,
-        "turn": _turn(game, latest) if latest else None,
+        "turn": _turn(game, latest, zero) if latest else None,
         "keeps": list(map(_keep, game.keeps)),
         "next_dice": sorted(game.next_sizes),
         "can_bank": game.can_bank,
@@ -222,17 +224,18 @@ def _game(saved: SavedGame) -> GameJson:
         "offer": {"dice": offer.dice, "points": offer.points, "kind": offer.kind}
         if offer
         else None,
-        "marks": marks_json(log),
-        "news": news(log),
+        "marks": marks_json(log, zero),
+        "news": news(log, zero),
+        "zero": say("story.ending.zero", word=word_for_zero(zero)),
     }
 
 
-def state(snapshot: Snapshot) -> StateJson:
-    """STATE, as the routes give it."""
-    return {"version": snapshot.version, **_game(snapshot.require())}
+def state(snapshot: Snapshot, zero: str = "") -> StateJson:
+    """STATE, as the routes give it. `zero` is the family's word for one, if it has any."""
+    return {"version": snapshot.version, **_game(snapshot.require(), zero)}
 
 
-def sheet(saved: SavedGame, version: int = 0) -> SheetJson:
+def sheet(saved: SavedGame, version: int = 0, zero: str = "") -> SheetJson:
     """STATE's fields, and every turn and adjustment with the player's total after it."""
     game = saved.game
     turns: list[SheetTurnJson] = []
@@ -241,12 +244,12 @@ def sheet(saved: SavedGame, version: int = 0) -> SheetJson:
         if isinstance(entry, Adjustment):
             adjustments.append(_adjustment(game, entry, total))
         else:
-            turns.append({**_turn(game, entry), "change": change, "total": total})
+            turns.append({**_turn(game, entry, zero), "change": change, "total": total})
     on_sheet = {line["player"] for line in turns} | {line["player"] for line in adjustments}
     departed = [_player(game, each) for each in game.departed if each.id in on_sheet]
     return {
         "version": version,
-        **_game(saved),
+        **_game(saved, zero),
         "turns": turns,
         "adjustments": adjustments,
         "departed": departed,

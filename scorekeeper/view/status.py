@@ -22,14 +22,14 @@ class StatusJson(TypedDict):
     refusal: RefusalJson | None
 
 
-def status_json(status: Status) -> StatusJson:
+def status_json(status: Status, zero: str = "") -> StatusJson:
     fault = status.camera_fault
     return {
         "table": status.activity,
         "paused": status.paused,
         "camera_fault": fault.text if fault else None,
         "camera_expected": not fault or fault.expected,
-        "question": question_json(status.question),
+        "question": question_json(status.question, zero),
         "press_waits": status.press_waits,
         "pictures": list(status.pictures),
         "refusal": {"id": status.refusals, "text": status.refusal} if status.refusal else None,

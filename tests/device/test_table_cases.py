@@ -246,7 +246,7 @@ def test_a_die_is_cocked_unclear_or_out_of_view(evening, tapped):
 
 def test_a_die_that_left_the_view_joins_the_throw_when_it_is_thrown_again(evening):
     evening.throw("11234")
-    assert "out of view" in evening.question
+    assert evening.question == "Ann, 200. Right?"
     evening.throw("1")
     assert (evening.scored, evening.question) == (["111234"], None)
 

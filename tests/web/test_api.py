@@ -106,7 +106,7 @@ def test_a_script_reads_and_answers_a_question(phone, table):
     table.see("waiting", Sighting(0, dice))
     question = phone.get("/api/question").json["question"]
     assert (question["answers"][0]["label"], phone.get("/api/game").json["turn"]) == (
-        "Yes, score it",
+        "Score 1 1 1 2 3 4",
         None,
     )
     answers = [

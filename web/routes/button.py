@@ -7,7 +7,7 @@ from flask import Blueprint
 
 from scorekeeper.view.status import StatusJson, status_json
 from web import body
-from web.context import context
+from web.context import context, zero
 
 routes = Blueprint("button", __name__, url_prefix="/api")
 
@@ -25,4 +25,4 @@ def button() -> StatusJson:
         table.press()
     else:
         table.hold()
-    return status_json(table.snapshot.status)
+    return status_json(table.snapshot.status, zero())

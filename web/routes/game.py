@@ -15,7 +15,7 @@ from scorekeeper.view.state import SheetJson, StateJson, sheet, state
 from scorekeeper.view.status import StatusJson, status_json
 from scorekeeper.wording import say
 from web import body
-from web.context import context
+from web.context import context, zero
 
 routes = Blueprint("game", __name__, url_prefix="/api")
 Count = Annotated[int, Whole(0, 2**62)]
@@ -71,28 +71,28 @@ def start() -> StateJson:
     given = body.read(NewGame)
     check_distinct(given.players)
     options = given.rules, given.version, given.shuffle, given.head_starts
-    return state(context().table.start(given.players, *options))
+    return state(context().table.start(given.players, *options), zero())
 
 
 @routes.post("/game/rematch")
 def rematch() -> StateJson:
     given = body.read(Rematch)
-    return state(context().table.rematch(given.version, given.rotate, given.shuffle))
+    return state(context().table.rematch(given.version, given.rotate, given.shuffle), zero())
 
 
 @routes.get("/game")
 def current() -> StateJson:
-    return state(context().table.snapshot)
+    return state(context().table.snapshot, zero())
 
 
 @routes.post("/game/<kind>")
 def play(kind: str) -> StateJson:
-    return state(context().table.tap(*_move(kind)))
+    return state(context().table.tap(*_move(kind)), zero())
 
 
 @routes.post("/games/<game_id>/<kind>")
 def amend(game_id: str, kind: str) -> SheetJson:
-    return sheet(*context().table.amend(game_id, *_move(kind)))
+    return sheet(*context().table.amend(game_id, *_move(kind)), zero())
 
 
 @routes.post("/games/<game_id>/preview/<kind>")
@@ -104,20 +104,20 @@ def try_out(game_id: str, kind: str) -> PreviewJson:
 
 @routes.get("/status")
 def status() -> StatusJson:
-    return status_json(context().table.snapshot.status)
+    return status_json(context().table.snapshot.status, zero())
 
 
 @routes.post("/pause")
 def pause() -> StatusJson:
-    return status_json(context().table.pause(body.read(Pausing).paused).status)
+    return status_json(context().table.pause(body.read(Pausing).paused).status, zero())
 
 
 @routes.get("/question")
 def question() -> dict[str, QuestionJson | None]:
-    return {"question": question_json(context().table.snapshot.status.question)}
+    return {"question": question_json(context().table.snapshot.status.question, zero())}
 
 
 @routes.post("/question")
 def answer() -> StatusJson:
     given = body.read(Answer)
-    return status_json(context().table.answer(given.id, given.answer).status)
+    return status_json(context().table.answer(given.id, given.answer).status, zero())

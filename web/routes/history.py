@@ -18,7 +18,7 @@ from scorekeeper.storage import backup, spreadsheet
 from scorekeeper.view.state import SheetJson, StateJson, sheet, state
 from scorekeeper.wording import say
 from web import body
-from web.context import context
+from web.context import context, zero
 
 routes = Blueprint("history", __name__, url_prefix="/api")
 PAGE = 20
@@ -114,7 +114,7 @@ def _game(game_id: str) -> SavedGame:
 @routes.get("/games/<game_id>")
 def score_sheet(game_id: str) -> SheetJson:
     version = context().table.snapshot.version  # first, so that it is never newer than the game
-    return sheet(_game(game_id), version)
+    return sheet(_game(game_id), version, zero())
 
 
 @routes.get("/games/<game_id>/records")
@@ -125,7 +125,7 @@ def feats(game_id: str) -> Feats:
 
 @routes.post("/games/<game_id>/resume")
 def resume(game_id: str) -> StateJson:
-    return state(context().table.resume(game_id))
+    return state(context().table.resume(game_id), zero())
 
 
 @routes.delete("/games/<game_id>")

@@ -17,7 +17,7 @@ from scorekeeper.schema import parse
 from scorekeeper.view.state import state
 from scorekeeper.wording import say
 from web import body, house_rules
-from web.context import context
+from web.context import context, zero
 from web.house_rules import NamedRulesJson, Preview
 
 routes = Blueprint("rules", __name__)
@@ -79,7 +79,7 @@ def new_game() -> str:
     changing = playing and "change" in request.args
     given = {
         "players": [{"name": each.name, "computer": each.computer} for each in setup.players],
-        "changing": state(snapshot) if changing else None,
+        "changing": state(snapshot, zero()) if changing else None,
         "named": _named(),
         "standard": house_rules.choice(say("new.standard"), Rules()),
         "published": house_rules.published(),

@@ -15,8 +15,8 @@ from scorekeeper.calls import style as styles
 from scorekeeper.calls.box import SpeechReport
 from scorekeeper.calls.caller import Call
 from scorekeeper.calls.listening import listen
-from scorekeeper.calls.phrases import word_for_zero
 from scorekeeper.game.names import check_name, name_key
+from scorekeeper.view.news import word_for_zero
 from scorekeeper.wording import say
 from web import body, owner
 from web.context import Context, context
@@ -121,7 +121,7 @@ def sample() -> SampleJson:
     if wanted.name:
         call = say("calls.up", name=style.said(wanted.name))
     elif wanted.zero:
-        call = say("calls.later.zero", word=word_for_zero(style))
+        call = say("calls.later.zero", word=word_for_zero(style.zero))
     else:
         call = say("calls.later.scored", points=150, so_far=500)
     report = _report(box.sample(call) if (box := context().announcer) else None)

@@ -6,18 +6,15 @@ import random
 import pytest
 
 from scorekeeper.calls import style
-from scorekeeper.calls.caller import Call, calls, recap
+from scorekeeper.calls.caller import calls, recap
 from scorekeeper.calls.listening import listen, transcript
 from scorekeeper.calls.style import CallStyle
 from scorekeeper.game.moves import (
     Correct,
-    Doubt,
-    Explanation,
     SetScore,
     SetTurn,
     Stray,
     Undo,
-    Verdict,
 )
 from scorekeeper.rules.house import Rules
 from scorekeeper.table import events
@@ -58,6 +55,10 @@ CASES = {
     "a new game": ("", {}, "New game. Ann's turn."),
     "a first throw": ("115234", {}, "Ann, 250."),
     "a later throw": ("115234 523", {}, "Plus 50, makes 300."),
+    "a smaller keep": ("115234 52346", {}, "Kept 100. Plus 50, makes 150."),
+    "a zero after one": ("115234 22346", {}, "Kept 100. Zero. Bob's turn."),
+    "the run": ("123456", {}, "Ann, 3,000. The run! Hot dice!"),
+    "five of a kind": ("333332", {}, "Ann, 300. Five of a kind!"),
     "hot dice": ("115234 555", {}, "Plus 500, makes 750. Hot dice!"),
     "a keep": ("115234 keep:15", {}, "Keeping 1, 5."),
     "a first bank": ("115234 bank", {}, "Ann banks 250. Bob's turn."),
@@ -67,7 +68,7 @@ CASES = {
     "an undo": ("115234 bank undo", {}, "Undid Ann's bank of 250. Ann has 250 this turn. Ann's total is 0."),
     "below the opening": ("115234", {"opening_score": 500}, "Ann, 250. Needs 250 more to bank."),
     "below the minimum": ("115234", {"minimum_bank": 350}, "Ann, 250. Needs 100 more to bank."),
-    "compulsory hot dice": ("223344", {"must_throw_hot_dice": True}, "Ann, 1,000. Hot dice! You must throw again."),
+    "compulsory hot dice": ("223344", {"must_throw_hot_dice": True}, "Ann, 1,000. Three pairs! Hot dice! You must throw again."),
     "a run to confirm": ("123456 522346", {"confirm_score": 300}, "Plus 50, makes 3,050. Needs 250 more to bank."),
     "five dice": ("11155", {"dice": 5}, "Ann, 1,100. Hot dice!"),
     "a steal's offer": ("115234 234", {"steal": True}, "Zero. Ann loses 250. Bob's turn. Throw three dice to steal 250."),
@@ -176,13 +177,6 @@ def test_each_rounds_standings_are_a_choice_of_their_own(table, chosen, expected
     assert Ear(table, "115234 bank 522346 bank").text == f"Bob banks 50. {expected}"
 
 
-def test_the_number_of_dice_is_said_when_it_is_in_question(table):
-    seen, with_a_lost_die = Explanation("throw", dice("523")), Explanation("lost", dice("5233"))
-    verdict = Verdict((seen, with_a_lost_die), 0, "marked", Doubt("missing", 3, (3, 4, 5)))
-    said = Ear(table, "115234").after(table.play, verdict)
-    assert said.startswith("Plus 50, makes 300. I counted three dice.")
-
-
 def test_the_table_is_told_when_its_dice_stop_counting(table):
     table.camera(None)
     ear = Ear(table, "115234")
@@ -235,13 +229,3 @@ def test_dice_passed_on_below_the_opening_score():
     tray.turn("122346", ZERO)
     texts = [call["text"] for call in said[1:]]
     assert texts == ["Ann could not bank.", "Bob, zero. Ann's turn."]
-
-
-def test_a_question_lasts_and_so_does_what_is_assumed_when_people_play_on():
-    tray, heard = Tray(), []
-    listen(tray.table, heard.extend)
-    tray.throw("112346", doubt="cocked")
-    assert heard == [Call(tray.question["text"], lasting=True)]
-    tray.turn("2345")
-    assert heard[1] == Call("Ann, 200. I took one die for a 6.", lasting=True)
-    assert heard[-1].text.startswith("Plus 50, makes 250.")

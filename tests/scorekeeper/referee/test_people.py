@@ -41,7 +41,7 @@ def test_undo_during_a_question_drops_only_its_dice_and_says_so(tray):
     tray.tap(Undo())
     event = tray.events[-1]
     assert (tray.game.turn_points, tray.asking) == (1000, None)
-    assert undone(event.move, event.before) == "Dropped the dice in question."
+    assert undone(event.move, event.before) == "No throw."
 
 
 def test_undo_after_playing_on_past_a_question_takes_back_one_throw(tray):

@@ -114,7 +114,7 @@ def test_a_stray_throw_from_another_side_is_marked_and_then_left_out(stray):
     assert tray.marks
     tray.bank(0, 1, 2)
     assert tray.standing == ([450, 450, 450, 300], 3, 0)
-    assert marks_json(tray.log)[0]["text"] == "I took those dice for a stray throw."
+    assert marks_json(tray.log)[0]["text"] == "No throw. Right?"
 
 
 def test_the_same_arm_again_is_not_silently_taken_for_the_next_players():

@@ -152,7 +152,7 @@ def test_a_cocked_die_joins_its_throw_even_after_keepers_were_lifted(tray):
 def test_a_likely_face_is_scored_said_and_marked_and_the_next_throw_clears_it(tray):
     tray.throw("223341", doubt="unclear", sure=0.95)
     assert (tray.game.turn_points, tray.asking) == (100, None)
-    assert marks_json(tray.log)[0]["text"] == "I took one die for a 1."
+    assert marks_json(tray.log)[0]["text"] == "Ann, 100. Right?"
     assert tray.events[-1].assumed.doubt.kind == "unclear"
     tray.turn("11146")
     assert tray.marks == ["unclear"]  # a 5 would have left five dice too
@@ -374,7 +374,7 @@ def test_dice_passed_on_after_a_cocked_die_mean_that_it_counted(tray):
 
 def test_a_mark_says_what_its_doubt_is_about(tray):
     tray.turn("223344", ZERO)
-    assert marks_json(tray.log)[0]["text"] == "I took it that the same player threw those."
+    assert marks_json(tray.log)[0]["text"] == "Ann, zero. Right?"
 
 
 def test_dice_thrown_in_a_computers_turn_are_refused_aloud():
