@@ -51,7 +51,8 @@ def recap(snapshot: Snapshot, style: CallStyle) -> tuple[Call, ...]:
     if not game or game.winner is not None:
         return ()
     words = Phrases(game, style)
-    question = _question(status.question, words) if status.question else ""
+    asked = status.question
+    question = joined(_question(asked, words), way_out(asked)) if asked else ""
     return (_passing(words.whose_turn(), say("calls.paused") if status.paused else "", question),)
 
 

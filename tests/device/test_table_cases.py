@@ -229,13 +229,13 @@ def test_a_die_from_a_cup_on_the_spot_of_an_earlier_one_is_a_new_die(evening):
 def test_dice_that_appear_between_two_frames_were_not_seen_to_move(evening):
     list(evening.tray.throw(dice("111234")))
     evening.do()
-    assert "Was that a throw?" in evening.question
+    assert evening.question.endswith("Right?")
 
 
 @pytest.mark.parametrize("tapped", [False, True])
 def test_a_die_is_cocked_unclear_or_out_of_view(evening, tapped):
     evening.throw("112346", cocked=True)
-    assert (evening.scored, "is cocked" in evening.question) == ([], True)
+    assert (evening.scored, evening.status.question.verdict.doubt.kind == "cocked") == ([], True)
     if tapped:
         evening.answer("1")
     else:

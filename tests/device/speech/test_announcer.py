@@ -90,20 +90,18 @@ def test_a_new_throw_cuts_the_last_one_short(tray, mouth, tmp_path):
         assert mouth.finish(1) == ["Plus 50, makes 300."]
 
 
-def test_banks_zeros_and_questions_are_never_lost(tray, mouth, tmp_path):
+def test_banks_and_zeros_are_never_lost_but_a_closed_question_is_dropped(tray, mouth, tmp_path):
     with box(tray.table, tmp_path):
         tray.tap(*moves("115234 bank"))
         mouth.saying("Ann banks 250.")
         tray.tap(*moves(f"{ZERO} 522346 bank"))
         tray.throw("123446", doubt="cocked")
-        question = tray.question["text"]
         tray.tap(Undo(), *moves("122346"))
-        undone, last = "Dropped the dice in question.", "Bob, 100."
-        assert mouth.finish(6) == [
+        undone, last = "No throw.", "Bob, 100."
+        assert mouth.finish(5) == [
             "Ann banks 250.",
             "Bob, zero.",
             "Ann banks 50.",
-            question,
             undone,
             last,
         ]
