@@ -210,7 +210,7 @@ def test_dice_appear_without_being_seen_to_move(evening):
     evening.take()
     assert evening.question is None
     evening.do(evening.tray.cup(dice("111356")))
-    evening.answer("We use a cup")
+    evening.answer("Score 1 1 1 3 5 6")
     evening.take()
     evening.do(evening.tray.cup(dice("556")))
     assert (evening.scored, evening.question) == (["111356", "556"], None)
@@ -222,7 +222,7 @@ def test_a_die_from_a_cup_on_the_spot_of_an_earlier_one_is_a_new_die(evening):
     evening.throw("223346")
     evening.take()
     evening.do(evening.tray.put_down(dice("211154")))
-    evening.answer("Yes, score it")
+    evening.answer("Score 1 1 1 2 4 5")
     assert evening.scored[1:] == ["111245"]
 
 
