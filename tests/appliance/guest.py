@@ -277,6 +277,8 @@ def writes_a_backup():
 def sees_a_webcam():
     sh("modprobe vivid n_devs=1 node_types=0x1 num_inputs=1 input_types=0 && udevadm settle")
     sh("mkdir -p /dev/v4l/by-id && ln -s /dev/video0 /dev/v4l/by-id/usb-vivid-video-index0")
+    webcam = until(lambda: ask("/api/cameras")["cameras"], "a webcam is listed", 30)[0]
+    ask("/api/system", {"camera": webcam["id"]})
     until(lambda: ask("/api/status")["camera_fault"] is None, "a webcam gives pictures", 30)
     sh("systemctl stop ten-thousand")
 
