@@ -9,10 +9,6 @@ from typing import IO, Any
 import click
 
 from device.cli.options import config_file, config_from, data
-from scorekeeper.storage import backup, spreadsheet
-from scorekeeper.storage.archive import backup_folders
-from scorekeeper.storage.folder import read_store
-from scorekeeper.table.table import Table
 from scorekeeper.wording import say
 
 
@@ -22,6 +18,10 @@ from scorekeeper.wording import say
 @config_file
 def export(as_sheet: bool, file: Path | None, **flags: Any) -> None:
     """Print every game as a JSON backup, even while the scorekeeper runs."""
+    from scorekeeper.storage import backup, spreadsheet
+    from scorekeeper.storage.archive import backup_folders
+    from scorekeeper.storage.folder import read_store
+
     config = config_from(file, **flags)
     store, warning = read_store(config.folder, backup_folders(config.folder, config.backup_folder))
     with closing(store):
@@ -37,13 +37,13 @@ def export(as_sheet: bool, file: Path | None, **flags: Any) -> None:
 
 
 @contextmanager
-def _seekable(source: IO[bytes]) -> Iterator[IO[bytes]]:
+def _seekable(source: IO[bytes], most: int) -> Iterator[IO[bytes]]:
     """A backup is read twice, so what comes down a pipe waits in a file."""
     if source.seekable():
         yield source
         return
     with tempfile.TemporaryFile() as copy:
-        while copy.tell() <= backup.MAX_BYTES and copy.write(source.read(2**20)):
+        while copy.tell() <= most and copy.write(source.read(2**20)):
             pass
         yield copy
 
@@ -54,7 +54,10 @@ def _seekable(source: IO[bytes]) -> Iterator[IO[bytes]]:
 @config_file
 def restore(source: IO[bytes], file: Path | None, **flags: Any) -> None:
     """Add a backup's games. While the scorekeeper runs, use its History page instead."""
-    with _seekable(source) as content:
+    from scorekeeper.storage import backup
+    from scorekeeper.table.table import Table
+
+    with _seekable(source, backup.MAX_BYTES) as content:
         games, config = backup.Backup(content), config_from(file, **flags)
         with closing(Table(config.folder, backups=config.backup_folder)) as table:
             if table.archive.warning:

@@ -10,7 +10,6 @@ import click
 from device.cli.options import PATH, as_json
 from device.cli.rules import chosen_rules, house_rules
 from scorekeeper.errors import Malformed
-from scorekeeper.table.recording import Score
 from scorekeeper.wording import language, say, shown
 
 if TYPE_CHECKING:
@@ -28,6 +27,8 @@ def _times(text: str) -> list[float]:
 
 
 def _print(playback: "Playback", json_lines: bool) -> None:
+    from scorekeeper.table.recording import Score
+
     result, game = playback.result(), playback.table.snapshot.require().game
     if not json_lines:
         for throw in result["throws"]:

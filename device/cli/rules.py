@@ -13,7 +13,6 @@ from scorekeeper.rules.conflicts import ignored
 from scorekeeper.rules.dice import check_dice
 from scorekeeper.rules.house import Rules
 from scorekeeper.rules.turn import judge
-from scorekeeper.view import state as view
 from scorekeeper.wording import language, say, shown
 
 GAMES = "; ".join(sheet.name for sheet in presets.SHEETS)
@@ -51,11 +50,13 @@ def chosen_rules(text: str | None, preset: str | None) -> Rules:
 @as_json
 def score(dice: tuple[str, ...], rules: str | None, preset: str | None, json_lines: bool) -> None:
     """Show the points and keeps of one throw, such as 1 1 5 2 3 4."""
+    from scorekeeper.view.state import throw_worth
+
     faces = check_dice([int(each) if each.isdecimal() and len(each) < 9 else each for each in dice])
     chosen = chosen_rules(rules, preset)
     if len(faces) > chosen.dice:
         raise Malformed(say("rules.score.too_many", dice=chosen.dice, count=len(faces)))
-    worth = view.throw_worth(faces, chosen)
+    worth = throw_worth(faces, chosen)
     if json_lines:
         click.echo(json.dumps(worth))
         return

@@ -201,6 +201,13 @@ class Archive:
             self._report = str(damage)
             raise
 
+    def known(self, game_id: object) -> Transcript | None:
+        """The game with this id from a file, if it is here and whole."""
+        if isinstance(game_id, str) and game_id.isascii():
+            with suppress(NotFound, Damaged):
+                return self._transcript(game_id)
+        return None
+
     def load(self, game_id: str) -> SavedGame:
         transcript = self._transcript(game_id)
         try:

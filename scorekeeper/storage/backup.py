@@ -11,7 +11,7 @@ import io
 import json
 import pickle
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -34,6 +34,7 @@ MAX_GAMES = 100_000
 # These bound the memory that one game takes to read. 50,000 throws are 650,000 tokens.
 MAX_TOKENS, MAX_TEXT, MAX_DEPTH = 3_000_000, 48 * 2**20, 24
 CHUNK = 2**17  # bytes, which is more than any one token has
+Known = Callable[[object], Transcript | None]  # gives the stored game with that id
 
 
 @dataclass(frozen=True)
@@ -131,12 +132,17 @@ def outline(file: IO[bytes]) -> dict[str, Any]:
     return found | {"notes": schema.parse(Notes, found["notes"], "notes")}
 
 
-def _checked(game: Any, checksums: set[str], only_unchanged: bool) -> tuple[Transcript, bool]:
-    """The game, and whether it has one of these checksums."""
+def _checked(
+    game: Any, checksums: set[str], only_unchanged: bool, known: Known
+) -> tuple[Transcript, bool]:
+    """The game, and whether it has one of these checksums. A known one is not played again."""
     if not isinstance(game, dict) or not isinstance(made := game.pop("moves", None), list):
         raise Malformed(say("backup.no_moves"))
     game.pop("seal", None)  # version 0.2 wrote it in rolling backups
-    unchanged = bool(checksums) and _checksum(map(compact, [game, *made])) in checksums
+    facts = list(map(compact, [game, *made])) if checksums else []
+    unchanged = _checksum(facts) in checksums
+    if unchanged and (ours := known(game.get("id"))) and ours.facts == facts:
+        return ours, True
     if only_unchanged and not unchanged:
         raise Malformed(say("storage.damaged"))
     if len(made) > MAX_MOVES and not unchanged:
@@ -151,7 +157,9 @@ def _checked(game: Any, checksums: set[str], only_unchanged: bool) -> tuple[Tran
 class Backup:
     """A backup that has been checked from end to end. Its games wait in a temporary file."""
 
-    def __init__(self, source: bytes | IO[bytes], only_unchanged: bool = False) -> None:
+    def __init__(
+        self, source: bytes | IO[bytes], only_unchanged: bool = False, known: Known = lambda _: None
+    ) -> None:
         file = io.BytesIO(source) if isinstance(source, bytes) else source
         found = outline(file)
         self.notes: Notes = found["notes"]
@@ -166,7 +174,7 @@ class Backup:
         games = ijson.items(ijson.from_iter(_chunks(file)), "games.item", use_float=True)
         for number, game in enumerate(games, 1):
             try:
-                transcript, unchanged = _checked(game, checksums, only_unchanged)
+                transcript, unchanged = _checked(game, checksums, only_unchanged, known)
             except Refusal as problem:
                 raise Malformed(say("backup.bad_game", number=number, problem=problem)) from None
             pickle.dump(transcript, self._games)

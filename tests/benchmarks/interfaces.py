@@ -176,7 +176,10 @@ def measure(given, only):
 @click.option("--only", default="", help="Of reads, pages, changes and commands, such as 'pages'.")
 def main(video, only):
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
-        runs = measure(Inputs(Path(one), 1, video), only), measure(Inputs(Path(other), 10, video), only)
+        runs = (
+            measure(Inputs(Path(one), 1, video), only),
+            measure(Inputs(Path(other), 10, video), only),
+        )
         for (name, small), (_, large) in zip(*runs, strict=True):
             print(f"{name:48} {small * 1000:8.1f} ms {large * 1000:8.1f} ms", flush=True)
 

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from scorekeeper.game.saved import SavedGame
 from scorekeeper.table.table import Table
 from tests.helpers import ZERO, moves
 from tests.scorekeeper.storage.games import backup_of, fill, game
@@ -18,6 +19,21 @@ def test_the_list_comes_in_pages_with_every_game_once(phone):
         listed += page["games"]
     older = [game(number)["id"] for number in reversed(range(45))]
     assert [each["id"] for each in listed] == [page["current"], *older]
+
+
+def test_an_import_plays_again_only_the_games_that_differ_here(phone, monkeypatch):
+    phone.post("/api/games", json={"players": ["Cy"]})
+    file = phone.get("/api/export.json").data
+    phone.post("/api/game/throw", json={"dice": [1, 1, 1, 2, 3, 4]})
+    played, restore = [], SavedGame.restore
+
+    def noted(heading, made):
+        played.append(heading["players"])
+        return restore(heading, made)
+
+    monkeypatch.setattr(SavedGame, "restore", noted)
+    assert phone.post("/api/import", data=file).json == {"added": 0}
+    assert played == [["Cy"]]
 
 
 def test_an_import_of_rules_alone_says_so(phone):

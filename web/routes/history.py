@@ -187,8 +187,8 @@ def export_csv() -> Response:
 def restore() -> dict[str, object]:
     release = _take_place("imports", MAX_IMPORTS)
     try:
-        file = backup.Backup(body.file(backup.MAX_BYTES, say("backup.name")))
-        imported = context().table.restore(file)
+        table, file = context().table, body.file(backup.MAX_BYTES, say("backup.name"))
+        imported = table.restore(backup.Backup(file, known=table.archive.known))
     finally:
         release()
     remarks = imported.remarks()

@@ -2,6 +2,8 @@
 
 import json
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -107,6 +109,13 @@ def test_replay_ends_with_the_staged_games_totals(shared):
         throw["dice"] for throw in truth["throws"]
     ]
     assert (result["questions"], result["state"]["current"]) == (0, truth["current"])
+
+
+def test_a_command_loads_neither_the_game_nor_opencv_before_it_needs_them():
+    script = "import sys, device.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
+    assert "device.cli.backups" in loaded
+    assert {"scorekeeper.game", "numpy", "cv2", "flask"}.isdisjoint(loaded)
 
 
 def test_export_and_import(tmp_path):
