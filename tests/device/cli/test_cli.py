@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from scorekeeper import Rules
 from tests.helpers import ROOT, tenk
 from tests.scenes import write_photo, write_video
 
@@ -122,7 +123,10 @@ def test_export_and_import(tmp_path):
     added = [tenk("import", SAMPLE, "--data", tmp_path).stdout[-3:] for _ in range(2)]
     assert added == ["2.\n", "0.\n"]
     exported = json.loads(tenk("export", "--data", tmp_path).stdout)
-    assert exported["games"] == json.loads(SAMPLE.read_text())["games"]
+    games = zip(exported["games"], json.loads(SAMPLE.read_text())["games"], strict=True)
+    for ours, theirs in games:  # rules that are newer than the sample are spelt out
+        assert Rules.from_json(ours.pop("rules")) == Rules.from_json(theirs.pop("rules"))
+        assert ours == theirs
     assert "'=1+1" in tenk("export", "--csv", "--data", tmp_path, encoding="utf-8").stdout
 
 
