@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 from scorekeeper.game.moves import Explanation
@@ -23,6 +24,7 @@ class Evidence(NamedTuple):
     sighting: Sighting
     before: Sighting
     soon: bool  # other dice have only just come to rest
+    landed: float  # when the latest dice did, these included
     pressed: bool  # as they rolled
     steady: float  # the chance that people keep to their seats
     forgetful: bool  # a press has been forgotten in this game
@@ -51,6 +53,7 @@ class Hypothesis:
     throw: int | None = None  # the id of the last throw that the camera saw
     seats: Seats = field(default_factory=Seats)
     unfinished: Unfinished | None = None
+    landed: float = -inf  # when that throw came to rest
     cup: bool = False  # dice have come from under one
 
     @cached_property

@@ -11,6 +11,7 @@ from math import exp, log
 LIKELY = 1.5  # to be scored with a mark, and no question
 CLEAR = 4.0  # to be scored with no mark
 CLEAR_OF_ZERO = 5.2  # instead, if the other banks a turn that the best ends with a zero
+OPEN = 7.0  # for dice to be no throw for good, with nothing in the log
 BEAM = 9.5  # for the other to be dropped
 
 # The camera.
@@ -43,7 +44,7 @@ MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
 MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
 SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
 TOO_SOON = 6.0  # the dice before had only just stopped
-PLAYED_ON = 3.0  # people count a die that is cocked
+PLAYED_ON = 2.0  # people count a die that is cocked
 UNSEEN_DIE = 4.0  # they count one that is out of view, and it has a certain face
 
 # A throw that is not finished.
@@ -83,4 +84,4 @@ def of(chance: float, most: float | None = None) -> float:
 
 def together(costs: Sequence[float]) -> float:
     """Of what the camera says of several dice. When it is wrong, it is often wrong of them all."""
-    return (1 - APART) * max(costs) + APART * sum(costs) if costs else 0
+    return min((1 - APART) * max(costs) + APART * sum(costs), WRONG + 1) if costs else 0

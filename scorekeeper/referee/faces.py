@@ -10,7 +10,7 @@ from scorekeeper.rules.dice import FACES
 from scorekeeper.rules.keeps import SINGLES
 
 # How often the camera's chances say nothing about a die with this trouble.
-BLIND = {None: 0.0, "unclear": 0.05, "cut off": 0.3, "covered": 0.3, "cocked": 0.6}
+BLIND = {None: 0.0, "unclear": 0.05, "cut off": 0.3, "covered": 0.3, "cocked": 0.4}
 
 
 class Guess(NamedTuple):

@@ -31,7 +31,6 @@ from scorekeeper.referee.verdicts import OpenMove, rivals
 WINDOW = 40  # moves that stay open to revision: about two rounds of six players
 A_HAND = 0.05  # of the table
 # In seconds.
-SOON = 0.9  # after one throw has come to rest, within which no other can
 MOMENT = 2.5  # for which a hand at work may hold up a call that is not clear
 TO_NOTICE = 4.0  # of an idle table, in which people may see by themselves that a die is amiss
 TO_FETCH = 8.0  # the same, if it has left the view
@@ -67,7 +66,7 @@ def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
         sighting = sighting.again()
     if _playing_on(memory, sighting):
         memory, log = settle(memory, log)
-    soon = sighting.time - memory.arrived_at < SOON
+    soon = sighting.time - memory.arrived_at < throws.SOON
     if _changes_nothing(memory, log, sighting):
         return Ruling(replace(memory, last=sighting), log)
     in_doubt = log.game.winner is not None and rivals(memory.beam, memory.open)
@@ -142,6 +141,7 @@ def _evidence(memory: Memory, log: Log, sighting: Sighting, soon: bool) -> Evide
         sighting,
         memory.last,
         soon,
+        landed=sighting.time if sighting.thrown else memory.arrived_at,
         pressed=memory.press is not None,
         steady=memory.beam[0].seats.between_turns.steady,
         forgetful=any(each.passes for each in settled),
@@ -231,7 +231,7 @@ def rule(
     entry = verdicts.first(taken, own_rivals, candidates, move, memory.press is not None)
     if isinstance(entry, Verdict) and entry.standing == "asked" and not may_ask:
         entry = replace(entry, standing="marked")
-    may_count = any(each.explanations[-1].steps for each in beam if each.cost < costs.CLEAR)
+    may_count = any(each.explanations[-1].steps for each in beam if each.cost < costs.OPEN)
     if may_count or (isinstance(entry, Verdict) and entry.is_open):
         return *write(replace(memory, beam=beam, open=moves), log, [entry]), taken
     memory = replace(memory, beam=_with_no_entry(beam))

@@ -18,6 +18,7 @@ from scorekeeper.referee.sighting import Placing
 from scorekeeper.referee.whereabouts import Aside, Die
 
 TIE = 0.01  # the cost that keeps a throw in the place in the log that it already has
+SOON = 0.9  # seconds after one throw has come to rest, within which no other can
 LUCK = 2.5  # the most that faces and seats are expected to take off a cost
 
 
@@ -59,7 +60,8 @@ class _Search:
                 changes = {"whereabouts": group.others}
                 yield Candidate(hypothesis, Explanation(group.why), group.cost, changes)
             elif takes_real_dice(self.game):
-                cost = group.cost + costs.TOO_SOON * evidence.soon
+                too_soon = self.sighting.time - hypothesis.landed < SOON
+                cost = group.cost + costs.TOO_SOON * too_soon
                 yield from self._throws(group._replace(cost=cost))
             if group.placings:
                 yield from self._stray(group)
@@ -92,9 +94,11 @@ class _Search:
             sizes = range(waiting.size, sizes.stop if lacks_dice else waiting.size + 1)
         elif waiting:
             cover = min(cover, waiting.cover)  # a hand that comes later hides none of them
-            touched = any(each.id not in self.sighting.lying for each in group.placings)
-            if not is_news and (touched or self.sighting.new):  # only another die can end it now
-                return [self._waiting(group, waiting, "no_throw")]
+            if not is_news and _looks(group.placings) == _looks(waiting.placings):
+                trouble = _trouble(group.placings, waiting.size, cover)
+                paid = waiting.paid - waiting.trouble + trouble
+                throw = waiting._replace(cover=cover, paid=paid, trouble=trouble)
+                return [self._waiting(group, throw, "no_throw")]
         placings = tuple(each.again for each in group.placings)
         whole, waits = [], dict[str, Unfinished]()
         for size in range(max(count, sizes.start), sizes.stop):
@@ -144,10 +148,15 @@ class _Search:
             "whereabouts": group.others.after(aside, thrown, self.sighting),
             "seats": thrower.seats,
             "unfinished": None,
+            "landed": self.evidence.landed,
             "cup": group.cup,
         }
         cost = group.cost + guess.cost + thrower.cost + aside.cost + extra
         return Candidate(self.hypothesis, taken, cost, changes)
+
+
+def _looks(placings: Sequence[Placing]) -> list[object]:
+    return [(each.face, each.doubt) for each in placings]
 
 
 def _trouble(placings: Sequence[Placing], size: int, cover: float) -> float:

@@ -19,6 +19,7 @@ from vision.tracker.template import ALIKE, SAME, Template
 
 IN_PLACE = 0.45  # die widths by which a die may be nudged, and still be the same placing
 OVERLAP = 0.75  # die widths; two dice cannot lie closer
+UNTOUCHED = 0.93  # a likeness that a die thrown to the same place and face hardly ever has
 SETTLING = 0.6  # seconds after it came, in which a die may yet topple onto another face
 REMEMBERED = 8.0  # seconds for which a die that seems to have gone may prove to be there still
 FLIGHT = 4  # thumbnails, at the least, from when dice leave the hand until one stops
@@ -68,7 +69,9 @@ class Scene:
 
         for die in steady:
             if die in reading.dice or not self._hides(*spot(die)):  # a fingertip can be a suspect
-                self._add(die, self._arrivals.came(past, *spot(die)), grey, time)
+                came_at = motion.time_at(last_shown(past, *spot(die)))
+                if not self._was_there(die, came_at, grey, time):
+                    self._add(die, self._arrivals.came(past, *spot(die)), grey, time)
         for each in missing:
             replaced = any(die.distance(each.die) < OVERLAP for die in steady)
             if each.until < time:
@@ -118,15 +121,19 @@ class Scene:
             placing.show(time)
         return placing.until == time
 
+    def _was_there(self, die: Die, came_at: float, grey: Array, time: float) -> bool:
+        """Was it only in a shadow, or under a hand that the segmenter missed?"""
+        for old in self.placings:
+            if old.until < time and die.distance(old.die) < IN_PLACE / 2:
+                likeness = old.template.find(grey, die.x, die.y)[0]
+                all_along = came_at <= old.until and die.face == old.die.face
+                if all_along or likeness > UNTOUCHED:
+                    old.read(die, grey, time)
+                    return True
+        return False
+
     def _add(self, die: Die, came: dict[str, float], grey: Array, time: float) -> None:
-        new = Placing(next(self._ids), die, came, grey, time)
-        for old in self.placings:  # it may have been under a hand that the segmenter missed
-            there = old.state == "gone" and die.distance(old.die) < IN_PLACE / 2
-            just_thrown = new.thrown > 0.5 and time - old.since > 3 * SETTLING
-            if there and not just_thrown and old.template.find(grey, die.x, die.y)[0] > SAME:
-                old.read(die, grey, time)
-                return
-        self.placings.append(new)
+        self.placings.append(new := Placing(next(self._ids), die, came, grey, time))
         if not die.doubt and new.came["raised"] < 0.5:
             self._widths.append(die.size)
 
