@@ -17,6 +17,7 @@ BEAM = 9.5  # for the other to be dropped
 # The camera.
 WRONG = 6.5  # it is wrong, however sure it was
 APART = 0.3  # not a cost: how much each further die that came at once counts as a witness
+UNSEEN_ROLL = 7.0  # at the most, for dice that rolled wholly under a hand
 FIRST_CUP = 1.0  # dice came from under a cup, at a table that has shown none
 UNSEEN_CUP = 2.5  # they seem to have been put down, at a table that uses a cup
 
@@ -44,7 +45,7 @@ MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
 MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
 SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
 TOO_SOON = 6.0  # the dice before had only just stopped
-PLAYED_ON = 2.0  # people count a die that is cocked
+PLAYED_ON = 2.5  # people count a die that is cocked
 UNSEEN_DIE = 4.0  # they count one that is out of view, and it has a certain face
 
 # A throw that is not finished.
@@ -59,7 +60,7 @@ ALL_AGAIN = 1.0  # instead, once for them all, if one was amiss
 LATE = 0.8  # instead of all those, if the last die comes just after the others
 FETCHED = 3.5  # a die joins it without rolling
 LIFTED_EARLY = 4.1  # some of its dice had been picked up by the time the last one came
-STILL_HIDDEN = 1.5  # instead, if they were under a hand
+STILL_HIDDEN = 1.5  # instead, if they were under a hand, or another was amiss
 
 # Whose throw it is.
 FORGOT = 2.5  # the last player did not press
@@ -84,4 +85,4 @@ def of(chance: float, most: float | None = None) -> float:
 
 def together(costs: Sequence[float]) -> float:
     """Of what the camera says of several dice. When it is wrong, it is often wrong of them all."""
-    return min((1 - APART) * max(costs) + APART * sum(costs), WRONG + 1) if costs else 0
+    return (1 - APART) * max(costs) + APART * sum(costs) if costs else 0

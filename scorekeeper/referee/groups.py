@@ -49,7 +49,7 @@ def splits(new: tuple[Placing, ...], cup: bool, joining: bool) -> list[Split]:
     dice, found = sorted(new, key=lambda each: -each.real)[:MOST_NEW], []
     for chosen in (c for count in range(len(dice) + 1) for c in combinations(dice, count)):
         ids = {each.id for each in chosen}
-        cost = costs.together([thrown[each] for each in ids])
+        cost = min(costs.together([thrown[each] for each in ids]), costs.UNSEEN_ROLL)
         cost += sum(costs.of(each.real) for each in chosen)
         others = costs.together([not_thrown[each] for each in not_thrown.keys() - ids])
         found.append(Split(cost + others, chosen, cost))
@@ -102,4 +102,5 @@ def joined(waiting: Unfinished, new: Group, evidence: Evidence) -> Iterator[Grou
         len(each): each for each in (placings, lying + sound) if len(each) > len(lying)
     }.values():
         gone = any(sighting.has_gone(each.id) and each.id != NOWHERE for each in kept)
-        yield group(kept, costs.LIFTED_EARLY if gone else costs.STILL_HIDDEN)
+        unlikely = gone and len(kept) == len(placings)  # with no die that was waited for
+        yield group(kept, costs.LIFTED_EARLY if unlikely else costs.STILL_HIDDEN)

@@ -14,6 +14,7 @@ SIDE = 48  # pixels across a clip
 SPAN = 11  # die widths across it
 STEPS = (-3, 0, 1, 2, 3, 4, 6, 8, 11, 16, 30)  # from the last thumbnail that shows the die there
 LONGEST = 50  # thumbnails that are searched for that one
+PLAINLY_ROLLED = 0.99  # any other die is looked at again, mirrored and turned
 COVERED = 12  # thumbnails for which a hand may have passed over it meanwhile
 
 
@@ -51,6 +52,11 @@ class Arrivals:
 
     def came(self, past: Sequence[Array], x: float, y: float, width: float) -> dict[str, float]:
         """The chance of each of the `WAYS`, from thumbnails that go back in time."""
-        self._net.setInput(net_input(clip(past, x, y, width))[None])
-        odds = np.exp(self._net.forward().ravel().clip(-30, 30))
-        return dict(zip(WAYS, (odds / odds.sum()).tolist(), strict=True))
+        logs, looks = clip(past, x, y, width), []
+        for view in (logs, logs.swapaxes(2, 3), logs[..., ::-1, ::-1]):
+            self._net.setInput(net_input(view)[None])
+            odds = np.exp(self._net.forward().ravel().clip(-30, 30))
+            looks.append(odds / odds.sum())
+            if looks[0][0] > PLAINLY_ROLLED:
+                break
+        return dict(zip(WAYS, np.mean(looks, 0).tolist(), strict=True))

@@ -22,7 +22,7 @@ OVERLAP = 0.75  # die widths; two dice cannot lie closer
 UNTOUCHED = 0.93  # a likeness that a die thrown to the same place and face hardly ever has
 SETTLING = 0.6  # seconds after it came, in which a die may yet topple onto another face
 REMEMBERED = 8.0  # seconds for which a die that seems to have gone may prove to be there still
-FLIGHT = 4  # thumbnails, at the least, from when dice leave the hand until one stops
+FLIGHT = 8  # thumbnails from when dice leave the hand until most have stopped
 YET_TO_STOP = 0.008  # a knocked die is as likely to be still rolling as to lie four widths away
 ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
 
@@ -81,10 +81,9 @@ class Scene:
         if not thrown:
             return
         landed = median_high(last_shown(past, *spot(each.die)) for each in thrown)
-        sides = (self.segmenter.side(past, landed + n * FLIGHT, width) for n in (1, 2, 3, 4))
-        self.side = next((side for side in sides if side is not None), None)
+        self.side = self.segmenter.side(past, landed, width)
         for each in self.placings:
-            if each.went > motion.time_at(landed + 2 * FLIGHT) and each.came["raised"] < 0.2:
+            if each.went > motion.time_at(landed + FLIGHT) and each.came["raised"] < 0.2:
                 since = motion.since(each.until)
                 left = motion.time_at(max(len(since) - 2 - last_shown(since, *spot(each.die)), 0))
                 lead = motion.time_at(landed) - left

@@ -14,6 +14,7 @@ MODELS = Path(__file__).parent / "models"
 DIE = 6  # pixels across a die, in the pictures that the net is shown
 CELL = 4  # of those pixels to a cell of its mask
 AGES = (0, 2, 10, 25, 55, 99)  # of the thumbnails that it is shown
+LONGEST_ROLL = 16  # thumbnails
 ONE_ARM = 0.75  # the length of the mean of directions; two arms from two sides give less
 
 
@@ -51,13 +52,21 @@ class Segmenter:
         mask: Array = cv2.resize(cells[:rows, :columns], past[0].shape[1::-1]) > 0
         return mask
 
-    def side(self, past: Sequence[Array], age: int, die_width: float) -> float | None:
-        """Where the arm came from that moved then, in degrees clockwise from the right."""
-        age, border = min(age, len(past) - 1), round(die_width)
-        then, others = past[age], (past[0], past[min(age + 10, len(past) - 1)])
-        moved = changes(levels(others), levels([then]))[0].max(0) > 0.5
-        crossing = self.hands(past[age:], die_width) & moved
-        crossing[border:-border, border:-border] = False
-        down, right = np.subtract(np.nonzero(crossing), np.c_[[*crossing.shape]] / 2)
-        mean = np.exp(1j * np.arctan2(down, right)).sum() / max(len(down), border**2)
-        return float(np.angle(mean, deg=True)) if abs(mean) > ONE_ARM else None
+    def side(self, past: Sequence[Array], landed: int, die_width: float) -> float | None:
+        """Where the arm came from that threw the dice that `landed` at that age.
+
+        It is in degrees clockwise from the picture's right.
+        """
+        border = round(die_width)
+        for age in range(landed + 2, min(landed + LONGEST_ROLL, len(past))):
+            others = past[0], past[min(age + 10, len(past) - 1)]
+            crossing = changes(levels(others), levels([past[age]]))[0].max(0) > 0.5
+            crossing[border:-border, border:-border] = False
+            if crossing.sum() < 2 * border**2:
+                continue
+            down, right = np.nonzero(crossing & self.hands(past[age:], die_width))
+            angles = np.arctan2(down - len(crossing) / 2, right - len(crossing.T) / 2)
+            if len(angles) > border**2:
+                mean = np.exp(1j * angles).mean()
+                return float(np.angle(mean, deg=True)) if abs(mean) > ONE_ARM else None
+        return None

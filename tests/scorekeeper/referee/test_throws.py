@@ -26,13 +26,13 @@ def test_a_keep_that_was_lifted_is_the_best_of_its_size(tray):
 
 
 @pytest.mark.parametrize("shows", "56")
-def test_a_keeper_that_is_set_down_keeps_its_worth_and_leaves_no_entry(tray, shows):
+def test_a_keeper_that_is_set_down_keeps_its_worth(tray, shows):
     tray.throw("152334")
     tray.take("5")
     tray.throw(shows, "put")
     tray.take("12334")
     tray.throw("12346")
-    assert (tray.game.turn_points, len(tray.log.moves)) == (150, 2)
+    assert (tray.game.turn_points, len(tray.game.turn.throws), tray.marks) == (150, 2, [])
 
 
 def test_while_a_non_scoring_die_lies_untouched_there_has_been_no_new_throw(tray):

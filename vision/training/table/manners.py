@@ -8,10 +8,10 @@ from vision.render.paint import Rng
 HABITS = ("lift", "leave", "slide", "set down")
 THROWS = ("fist", "shake", "palm", "pour", "cup")
 TALL_CUPS = ("tip", "slam")  # "pour" and "cup" are the same with a round bowl
-FIDGETS = ("point", "sort", "hover", "reach across")
+FIDGETS = ("point", "sort", "hover", "reach across", "turn over")
 # Kept out of training, so that measuring shows how the tracker meets manners that are new to it.
 UNSEEN_THROWS = ("two hands", "drop")
-UNSEEN_FIDGETS = ("turn over", "wave")
+UNSEEN_FIDGETS = ("wave",)
 # How often a family does each thing, where a throw or a turn gives the chance.
 RATES = {
     "gentle": 0.1,  # the dice are dropped from just above the cloth

@@ -187,7 +187,7 @@ def any_play(table: PhysicsTable, rng: Rng, throws: int, dice: int = DICE) -> Sc
     for _ in range(throws):
         yield from table.throw(in_play)
         yield from table.look()
-        if rng.random() < 0.35:
+        while rng.random() < 0.5:
             yield from table.fidget()
         kept = int(rng.choice([1, 1, 2, 3, dice]))
         in_play = sorted(in_play, key=lambda number: number in table.astray())

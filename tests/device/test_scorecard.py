@@ -1,0 +1,37 @@
+"""Whole games that others made, played from their frames with nobody answering."""
+
+from collections import Counter
+
+import pytest
+
+from tests.benchmarks.scorecard import Handicap, games_in, play, score, watch
+
+pytestmark = pytest.mark.slow
+
+
+def counts(folder, pattern, handicap):
+    games = [
+        (labels, watch(video, labels, handicap)[0]) for video, labels in games_in(folder, pattern)
+    ]
+    return sum((score(labels, play(labels, told))[0] for labels, told in games), Counter())
+
+
+@pytest.mark.parametrize(
+    ("folder", "pattern", "games", "right", "faults", "doubts"),
+    [
+        ("families", "40*", 7, 7, 0, 4),
+        ("families", "4[1-9]*", 9, 9, 1, 9),
+        ("solid", "*", 7, 6, 2, 8),
+    ],
+)
+def test_the_scorecard_is_no_worse(shared, folder, pattern, games, right, faults, doubts):
+    total = counts(shared / folder, pattern, Handicap())
+    assert (total["games"], total["with a turn wrong and no mark"]) == (games, 0)
+    assert total["on the right totals"] >= right
+    assert total["faults"] <= faults
+    assert total["questions"] + total["marks"] <= doubts
+
+
+@pytest.mark.parametrize("hands", ["everywhere", "nowhere"])
+def test_tidy_games_end_right_whatever_the_segmenter_says(shared, hands):
+    assert counts(shared / "families", "40[04]", Handicap(hands=hands))["on the right totals"] == 2
