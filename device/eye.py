@@ -51,7 +51,7 @@ class Eye:
     def look(self, frame: Array, time: float) -> None:
         rest = self.tracker.update(frame, time)
         if rest and rest.new and self._pictures:
-            marked = rest.last_thrown if rest.new[-1] in rest.last_thrown else rest.new
+            marked = rest.last_group if rest.new[-1] in rest.last_group else rest.new
             self._picture = photo.encode(overlay.draw(frame, as_reading(marked)), 640)
         seen = replace(sighting(rest), picture=self._picture) if rest else None
         self._table.see(self.tracker.phase, seen)

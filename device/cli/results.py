@@ -91,7 +91,7 @@ def throws(
             yield reading(rest)
             told, dice = dice[-1].id, []
         if news:
-            rest, dice = news, [each for each in news.last_thrown if each.id > told]
+            rest, dice = news, [each for each in news.last_group if each.id > told]
             spent = (time.perf_counter() - start) * 1000
     if rest and dice:
         yield reading(rest)

@@ -13,6 +13,7 @@ from vision.tracker.template import Template
 State = Literal["lying", "hidden", "gone"]
 COVERED = 0.05  # the say of a reading of a die that is partly covered
 FADES = 0.7  # the say of the readings so far, against the next one's
+TURNED = 3.0  # die widths from its place, at which fingers that turn a die may leave it
 TOGETHER = 1.5  # seconds within which the dice of one throw come to rest
 
 
@@ -71,6 +72,7 @@ class Rest:
     side: float | None  # that the arm came from: degrees clockwise from the picture's right
     cover: float  # the share of the play area in which a hand may be hiding new dice
     moving: bool  # a hand is at work, or a die is still on its way
+    began: float  # the stream, or its part since a gap
     idle: float = 0  # seconds for which nothing has changed
 
     @property
@@ -78,10 +80,16 @@ class Rest:
         return [each for each in self.placings if each.since == self.time]
 
     @property
-    def last_thrown(self) -> list[Placing]:
-        """The dice in sight that seem to make up the latest throw."""
+    def last_group(self) -> list[Placing]:
+        """The dice in sight that came last: a throw, or else some that were not on the table."""
         lying = [each for each in self.placings if each.state == "lying" and each.real > 0.5]
-        times = [each.since for each in lying if each.thrown > 0.5]
+        away = [each.die for each in self.placings if each.state != "lying" and each.real > 0.5]
+
+        def is_fresh(each: Placing) -> bool:
+            moved = (die.face == each.die.face or die.distance(each.die) < TURNED for die in away)
+            return each.thrown > 0.5 or not (each.came["raised"] > 0.5 or any(moved))
+
+        times = [each.since for each in lying if each.since > self.began and is_fresh(each)]
         first = min((time for time in times if time > max(times) - TOGETHER), default=math.inf)
         return [each for each in lying if first <= each.since < first + TOGETHER]
 

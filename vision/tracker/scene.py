@@ -1,28 +1,26 @@
 """What lies on the table: brings the placings up to date with each reading."""
 
-import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
-from statistics import median, median_high
+from statistics import median
 
 import cv2
 import numpy as np
 
 from vision.reading import Array, Die, Reading
-from vision.tracker.arrival import Arrivals, last_shown
+from vision.tracker.arrival import Arrivals
 from vision.tracker.motion import Motion
 from vision.tracker.placing import Placing
+from vision.tracker.review import Review
 from vision.tracker.segmenter import Segmenter
 from vision.tracker.template import ALIKE, SAME, Template
 
 IN_PLACE = 0.45  # die widths by which a die may be nudged, and still be the same placing
 OVERLAP = 0.75  # die widths; two dice cannot lie closer
-UNTOUCHED = 0.93  # a likeness that a die thrown to the same place and face hardly ever has
 SETTLING = 0.6  # seconds after it came, in which a die may yet topple onto another face
 REMEMBERED = 8.0  # seconds for which a die that seems to have gone may prove to be there still
-FLIGHT = 8  # thumbnails from when dice leave the hand until most have stopped
 YET_TO_STOP = 0.008  # a knocked die is as likely to be still rolling as to lie four widths away
 ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
 
@@ -48,52 +46,36 @@ class Scene:
         """`reading` is of the motion's latest frame."""
         time, frame = motion.now.time, motion.now.frame
         grey, before = (cv2.cvtColor(f, cv2.COLOR_BGR2GRAY) for f in (frame, motion.before.frame))
+        self.placings = [
+            p for p in self.placings if p.state != "gone" or p.until > time - REMEMBERED
+        ]
         read = reading.dice + reading.suspects
         new = [die for die in read if not self._is_known(die, grey, time)]
         steady = [die for die in new if Template(grey, die).find(before, die.x, die.y)[0] > SAME]
         self.unsteady = any(die not in steady and die.confidence > 0.5 for die in new)
-        self.placings = [
-            p for p in self.placings if p.state != "gone" or p.until > time - REMEMBERED
-        ]
         present = [each for each in self.placings if each.state != "gone"]
         missing = [p for p in present if p.until < time and not self._shows(p, read, grey, time)]
-        self.hands, self.side = np.zeros_like(motion.moving, bool), None
+        self.hands, self.side = np.zeros_like(motion.moving), None
         if not present and not steady:
             return
-        past, zoom = motion.past, motion.moving.shape[1] / frame.shape[1]
-        width = zoom * (self.die_size or median(d.size for d in [p.die for p in present] + steady))
-        self.hands = self.segmenter.hands(past, width)
-
-        def spot(die: Die) -> tuple[float, float, float]:
-            return die.x * zoom, die.y * zoom, width
-
+        size = self.die_size or median(die.size for die in [p.die for p in present] + steady)
+        review = Review(motion, size, self.segmenter, self._arrivals)
+        self.hands = review.hands(0)
         for die in steady:
-            if die in reading.dice or not self._hides(*spot(die)):  # a fingertip can be a suspect
-                came_at = motion.time_at(last_shown(past, *spot(die)))
-                if not self._was_there(die, came_at, grey, time):
-                    self._add(die, self._arrivals.came(past, *spot(die)), grey, time)
-        for each in missing:
+            is_fingertip = die in reading.suspects and review.hides(die)
+            if not is_fingertip and not self._was_there(die, review, grey, time):
+                self._add(die, review.came(die), grey, time)
+        for each in (each for each in missing if each.until < time):
             replaced = any(die.distance(each.die) < OVERLAP for die in steady)
-            if each.until < time:
-                each.state = "hidden" if self._hides(*spot(each.die)) and not replaced else "gone"
-                each.went = time
-        thrown = [each for each in self.placings if each.since == time and each.thrown > 0.3]
-        if not thrown:
-            return
-        landed = median_high(last_shown(past, *spot(each.die)) for each in thrown)
-        self.side = self.segmenter.side(past, landed, width)
-        for each in self.placings:
-            if each.went > motion.time_at(landed + FLIGHT) and each.came["raised"] < 0.2:
-                since = motion.since(each.until)
-                left = motion.time_at(max(len(since) - 2 - last_shown(since, *spot(each.die)), 0))
-                lead = motion.time_at(landed) - left
-                each.struck = max(each.struck, _struck(lead, each.state == "hidden"))
-                _share_the_blow(each, [new for new in self.placings if new.since == time])
-
-    def _hides(self, x: float, y: float, width: float) -> bool:
-        """Is a hand over any part of a die there?"""
-        left, top = max(round(x - width * 0.8), 0), max(round(y - width * 0.8), 0)
-        return bool(self.hands[top : round(y + width * 0.8), left : round(x + width * 0.8)].any())
+            each.state = "hidden" if review.hides(each.die) and not replaced else "gone"
+            each.went = time
+        arrivals = [each for each in self.placings if each.since == time]
+        if thrown := [each.die for each in arrivals if each.thrown > 0.3]:
+            self.side = review.side(thrown)
+            for each in self.placings:
+                each.struck = max(each.struck, blow := review.struck(each, thrown))
+                if blow:
+                    _share_the_blow(each, arrivals)
 
     def _is_known(self, die: Die, grey: Array, time: float) -> bool:
         """Is it read again at a placing? One that has been out of sight must look as it did."""
@@ -120,13 +102,13 @@ class Scene:
             placing.show(time)
         return placing.until == time
 
-    def _was_there(self, die: Die, came_at: float, grey: Array, time: float) -> bool:
+    def _was_there(self, die: Die, review: Review, grey: Array, time: float) -> bool:
         """Was it only in a shadow, or under a hand that the segmenter missed?"""
         for old in self.placings:
             if old.until < time and die.distance(old.die) < IN_PLACE / 2:
                 likeness = old.template.find(grey, die.x, die.y)[0]
-                all_along = came_at <= old.until and die.face == old.die.face
-                if all_along or likeness > UNTOUCHED:
+                all_along = review.came_at(die) <= old.until and die.face == old.die.face
+                if all_along or (likeness > SAME and review.came(die)["rolled"] < 0.9):
                     old.read(die, grey, time)
                     return True
         return False
@@ -135,11 +117,6 @@ class Scene:
         self.placings.append(new := Placing(next(self._ids), die, came, grey, time))
         if not die.doubt and new.came["raised"] < 0.5:
             self._widths.append(die.size)
-
-
-def _struck(lead: float, hidden: bool) -> float:
-    """For a die that went out of sight `lead` seconds before most thrown ones stopped."""
-    return (0.1 if hidden else 0.95) / (1 + math.exp(min(lead - 0.7, 3) / 0.1))
 
 
 def _share_the_blow(old: Placing, new: list[Placing]) -> None:

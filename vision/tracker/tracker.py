@@ -14,7 +14,8 @@ from vision.tracker.motion import Motion
 from vision.tracker.placing import Rest
 from vision.tracker.scene import Scene
 
-# All in seconds.
+BLACK = 24  # of 255, for the brightest spot of a frame
+# The rest are in seconds.
 BUSY_PACE = 0.05  # between the frames that are used; a die rolls for 0.25 or more
 IDLE_PACE = 0.12  # the same at an idle table
 SOONEST = 0.2  # between two readings
@@ -45,7 +46,7 @@ class Tracker:
         self.scene.clear()
         self._stirred_at = self._rolled_at = self._arrived_at = -math.inf
         self._reported: object = None
-        self._changed_at, self._repeat_at = time, math.inf
+        self._began, self._changed_at, self._repeat_at = time, time, math.inf
         rows, columns = self._motion.moving.shape
         self._inside = self.area.depth(*np.ogrid[0 : 1 : rows * 1j, 0 : 1 : columns * 1j][::-1]) > 0
         self._bare_at = np.full((rows, columns), time)  # when each spot was last free of hands
@@ -56,6 +57,8 @@ class Tracker:
             return self._begin(frame, time)
         if time - self._motion.now.time < (BUSY_PACE if self.busy else IDLE_PACE):
             return None
+        if self._motion.now.thumbnail.max() < BLACK:  # a camera starts so, and the dice were there
+            return self._begin(frame, time)
         self._motion.add(frame, time)
         return self._read() if self._is_time_to_read(time) else None
 
@@ -89,7 +92,7 @@ class Tracker:
         self._look_again_at = time + SECOND_LOOK if is_open else math.inf
         moving = on_its_way or (self.busy and cover > 0)
         placings = tuple(map(copy, scene.placings))
-        return self._if_news(Rest(time, frame, placings, scene.side, cover, moving))
+        return self._if_news(Rest(time, frame, placings, scene.side, cover, moving, self._began))
 
     def _cover(self, hands: Array, time: float) -> float:
         self._bare_at[~hands] = time

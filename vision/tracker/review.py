@@ -1,0 +1,78 @@
+"""Looks back from one reading over the last seconds: at hands, and how dice came and went."""
+
+import math
+from collections.abc import Sequence
+from statistics import median_high
+
+from vision.reading import Array, Die
+from vision.tracker.arrival import Arrivals, last_shown
+from vision.tracker.motion import Motion
+from vision.tracker.placing import Placing
+from vision.tracker.segmenter import Segmenter
+
+FLIGHT = 8  # thumbnails from when dice leave the hand until most have stopped
+STRIKES = 0.7  # seconds before most have stopped, from which they can knock a die away
+REACH = 2.5  # die widths from a hand, beyond which it cannot have put a die down
+UNSEEN_ROLL = 0.45  # the chance of a roll that no frame shows, if a die has come with no hand near
+
+
+class Review:
+    """An age is a number of thumbnails before the reading's."""
+
+    def __init__(
+        self, motion: Motion, die_size: float, segmenter: Segmenter, arrivals: Arrivals
+    ) -> None:
+        self._motion, self._past = motion, motion.past
+        self._segmenter, self._arrivals = segmenter, arrivals
+        self._zoom = motion.now.thumbnail.shape[1] / motion.now.frame.shape[1]
+        self._width = die_size * self._zoom
+        self._ages: dict[Die, int] = {}
+        self._hands: dict[int, Array] = {}
+
+    def _spot(self, die: Die) -> tuple[float, float, float]:
+        return die.x * self._zoom, die.y * self._zoom, self._width
+
+    def _age(self, die: Die) -> int:
+        """At which it came to rest, or into sight."""
+        if die not in self._ages:
+            self._ages[die] = last_shown(self._past, *self._spot(die))
+        return self._ages[die]
+
+    def hands(self, age: int) -> Array:
+        if age not in self._hands:
+            self._hands[age] = self._segmenter.hands(self._past[age:], self._width)
+        return self._hands[age]
+
+    def hides(self, die: Die, age: int = 0, reach: float = 0.8) -> bool:
+        """Is a hand over any part of it, or within that `reach` in die widths?"""
+        x, y, width = self._spot(die)
+        left, top, right, bottom = (
+            max(round(at + way * reach * width), 0) for way in (-1, 1) for at in (x, y)
+        )
+        return bool(self.hands(age)[top:bottom, left:right].any())
+
+    def came_at(self, die: Die) -> float:
+        return self._motion.time_at(self._age(die))
+
+    def came(self, die: Die) -> dict[str, float]:
+        came, age = self._arrivals.came(self._past, *self._spot(die)), self._age(die)
+        ages = range(age + 1, min(age + 4, len(self._past)), 2)
+        if came["put"] > 0.5 and ages and not any(self.hides(die, each, REACH) for each in ages):
+            moved = came["put"] * UNSEEN_ROLL
+            came |= {"put": came["put"] - moved, "rolled": came["rolled"] + moved}
+        return came
+
+    def side(self, thrown: Sequence[Die]) -> float | None:
+        return self._segmenter.side(self._past, median_high(map(self._age, thrown)), self._width)
+
+    def struck(self, old: Placing, thrown: Sequence[Die]) -> float:
+        """The chance that these dice knocked it away, by when it was last seen."""
+        if old.state == "lying" or old.came["raised"] > 0.2:
+            return 0
+        motion, landed = self._motion, median_high(map(self._age, thrown))
+        if old.went <= motion.time_at(landed + FLIGHT):
+            return 0
+        since = motion.since(old.until)
+        left = motion.time_at(max(len(since) - 2 - last_shown(since, *self._spot(old.die)), 0))
+        early = min(motion.time_at(landed) - STRIKES - left, 3)
+        return (0.1 if old.state == "hidden" else 0.95) / (1 + math.exp(early / 0.1))
