@@ -1,4 +1,4 @@
-"""The calls leave the evening to the players. Run with -s for the figures."""
+"""The calls can be followed, and leave the evening to the players. Run with -s for the figures."""
 
 import json
 
@@ -6,6 +6,7 @@ import pytest
 
 from scorekeeper.calls.listening import transcript
 from tests.helpers import totals
+from tests.scorekeeper.calls.listener import lost_by_ear
 from tests.scorekeeper.referee.tray import Tray
 
 
@@ -23,12 +24,13 @@ def all_that_is_said(game):
         else:
             tray.press(after=0)
     assert totals(tray.game) == game["totals"]
+    assert lost_by_ear(said, dict(zip(game["players"], game["totals"], strict=True))) == []
     return " ".join(call["text"] for call in said)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("folder", ["games", "solid"])
-def test_the_default_calls_take_at_most_six_words_a_throw(shared, folder):
+@pytest.mark.parametrize("folder", ["games", "solid", "families"])
+def test_the_default_calls_add_up_and_take_few_words(shared, folder):
     files = [
         file for file in (shared / folder).glob("*.json") if file.stem != "away"
     ]  # needs seats
@@ -36,4 +38,4 @@ def test_the_default_calls_take_at_most_six_words_a_throw(shared, folder):
     words = " ".join(map(all_that_is_said, games)).split()
     throws = sum(len(game["throws"]) for game in games)
     print(f"{folder}: {len(words)} words in {throws} throws, {len(words) / throws:.2f} a throw")
-    assert len(words) <= 6 * throws
+    assert len(words) <= 7.5 * throws

@@ -46,11 +46,30 @@ def test_the_code_steps_back_and_the_race_and_big_moments_take_over(rig, visit):
     assert tv.locator("#turn h2 bdi").bounding_box()["height"] > TV["height"] / 10
     for script, kind in [(ZERO, "zero"), ("123456", "hot-dice"), ("bank", "win")]:
         rig.play(script)
-        expect(tv.locator("#show > div")).to_have_attribute("data-kind", kind)
+        expect(tv.locator("#show > [data-kind]")).to_have_attribute("data-kind", kind)
         assert (
-            tv.locator("#show > div").evaluate("node => getComputedStyle(node).animationName")
+            tv.locator("#show > [data-kind]").evaluate(
+                "node => getComputedStyle(node).animationName"
+            )
             == "glow"
         )
     assert tv.locator("#join img").bounding_box()["width"] < large / 3
     expect(tv.locator("#last-turns li")).to_have_text(["Bob+3,000", "AnnZero"])
     expect(tv.locator("#race polyline")).to_have_count(2)
+
+
+def test_the_big_moments_get_their_due(server, visit):
+    names = ["Grandma", "Grandpa"]
+    server.new_game("111234 234 111234 bank", names, target=1000)
+    server.new_game("111234 bank 555234 bank 111555 123456", names, target=3000)
+    server.post("/api/speech", zero="Farkle")
+    tv = visit(server, "/tv", TV)
+    expect(tv.locator("#race circle + text")).to_have_text(["Gm", "Gp"])
+    server.play(ZERO)
+    expect(tv.locator(".moment")).to_have_text("Farkle for Grandma!")
+    expect(tv.locator(".record")).to_be_visible()
+    assert tv.locator("#play").evaluate("node => node.style.zoom") == ""
+    server.play("123456 bank")
+    expect(tv.locator("#turn .felt")).to_contain_text("2 turns, and the best made 3,000.")
+    expect(tv.locator("#turn .felt .die")).to_have_count(6)
+    expect(tv.locator(".confetti")).to_have_css("z-index", "3")

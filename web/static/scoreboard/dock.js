@@ -40,7 +40,7 @@ export function showDock() {
   $("undo").disabled = !state.can_undo;
   $("undo").dataset.meaning = state.amendments; // after any screen's undo or edit, it reverses something else
   $("bank").hidden = over;
-  $("bank").disabled = !(open && state.can_bank);
+  $("bank").disabled = !(open && state.can_bank) || Boolean(status.question); // its points would leave out those dice
   $("bank").textContent = say($("bank").disabled ? "dock.bank" : "dock.bank_points", { points: state.turn_points });
   $("rematch").hidden = !over;
   $("rotate").hidden = !over || state.players.length < 2;

@@ -13,9 +13,9 @@ export const pause = action((paused) => post("/api/pause", { paused }));
 export function showMenu() {
   const { state, status } = table;
   $("game-menu").hidden = !state;
+  for (const [id, value] of Object.entries(switches)) $(id).setAttribute("aria-pressed", value.get());
   if (!state) return;
   $("pause").textContent = say(status.paused ? "menu.resume" : "menu.pause");
-  for (const [id, value] of Object.entries(switches)) $(id).setAttribute("aria-pressed", value.get());
   $("chances").setAttribute("aria-pressed", areChancesShown());
   for (const id of ["edit-players", "set-turn"]) $(id).disabled = state.winner !== null;
   $("change-rules").hidden = state.winner !== null;

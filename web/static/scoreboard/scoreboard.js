@@ -1,11 +1,10 @@
 // The scoreboard: puts the live table on the page.
 import { say } from "/wording/board.js";
 import { chances } from "../coach/chances.js";
-import { action, load, post } from "../shared/api.js";
+import { load } from "../shared/api.js";
 import { tellApart } from "../shared/colours.js";
 import { FACES, die } from "../shared/dice.js";
 import { $, button, el, fill, toast } from "../shared/dom.js";
-import { answers, markCard } from "../shared/doubt.js";
 import { fit } from "../shared/fit.js";
 import { table, watch } from "../shared/live.js";
 import { picture, pictureOf } from "../shared/picture.js";
@@ -19,10 +18,21 @@ import { showTotals } from "./totals.js";
 import { showTurn } from "./turn.js";
 import "./voice.js";
 
-const answer = action((id, index) => post("/api/question", { id, answer: index }));
 const drawn = new Map();
 let told; // the game as it was last drawn
-let coach; // its module, which only a device that wants advice loads
+const modules = new Map();
+
+/** A module that few tables need. It is null until it has loaded, and then the page is drawn again. */
+function lazy(path) {
+  if (!modules.has(path)) {
+    modules.set(path, null);
+    load(path).then((module) => {
+      modules.set(path, module);
+      show();
+    }, () => modules.delete(path));
+  }
+  return modules.get(path);
+}
 
 /** Draw a part only when what it shows has changed, so that its pictures and animations are left alone. */
 function part(id, shows, draw) {
@@ -30,16 +40,6 @@ function part(id, shows, draw) {
   if (drawn.get(id) === key) return;
   drawn.set(id, key);
   draw($(id), shows);
-}
-
-function showQuestion(node, question) {
-  node.hidden = !question;
-  fill(node, question && [
-    el("h2", {}, question.text),
-    picture(`/api/question/picture.jpg?id=${question.id}`, say("question.picture")),
-    answers(question.answers, (index) => answer(question.id, index), `question-${question.id}`),
-  ]);
-  if (question) scrollTo(0, 0);
 }
 
 function notices({ state, status }) {
@@ -54,29 +54,26 @@ function notices({ state, status }) {
   ];
 }
 
-/** The latest mark is in view while its turn is, or while a win hangs on it. The rest are on the sheet. */
-function showMarks(state) {
+/** A question, or else the latest mark while its turn is in view or a win hangs on it. The other marks are on the sheet. */
+function showDoubts(state, question) {
   const last = state.marks.at(-1);
-  const near = last && (state.win_in_doubt || [null, state.turn && state.turn.id].includes(last.turn)) ? last : null;
+  const cards = (question || last) && lazy("../shared/doubt.js");
+  const near = cards && !question && (state.win_in_doubt || [null, state.turn && state.turn.id].includes(last.turn)) ? last : null;
   const count = state.marks.length - Number(Boolean(near));
-  part("mark", near && [state.id, near, pictureOf(state, near.throw)], (node) => fill(node, near && markCard(state, near)));
+  part("question", cards && question, (node, shown) => {
+    node.hidden = !shown;
+    fill(node, shown && cards.questionCard(question));
+    if (shown) scrollTo(0, 0);
+  });
+  part("mark", near && [state.id, near, pictureOf(state, near.throw)], (node) => fill(node, near && cards.markCard(state, near)));
   part("marked", count, (node) => fill(node, count > 0 && el("a", { class: "button wide", href: "/sheet" }, say("marks.count", { count }))));
 }
 
 function showCoach() {
-  const wanted = switches.coach.get();
-  if (wanted && coach === undefined) {
-    coach = null;
-    load("../coach/advice.js").then((module) => {
-      coach = module;
-      show();
-    }, () => {
-      coach = undefined;
-    });
-  }
-  if (wanted && coach) coach.showAdvice($("verdict"), table, show);
+  const coach = switches.coach.get() && lazy("../coach/advice.js");
+  if (coach) coach.showAdvice($("verdict"), table, show);
   else fill($("verdict"));
-  showChoices(wanted && coach ? coach.noteFor : undefined);
+  showChoices(coach ? coach.noteFor : undefined);
 }
 
 function showGame(state) {
@@ -93,10 +90,9 @@ function showGame(state) {
   if (isNews) dispatchEvent(new Event("news"));
   const odds = chances(table, show);
   part("totals", [game, odds], () => showTotals(state, odds));
-  part("question", table.status.question, showQuestion);
   part("seen", thrown && pictureOf(state, thrown.id), (node, source) => fill(node, picture(source, say("turn.picture"), { id: "picture" })));
   fill($("notices"), notices(table));
-  showMarks(state);
+  showDoubts(state, table.status.question);
   showCoach();
   showAsides(state, show);
 }

@@ -1,7 +1,7 @@
 // The card at the top of the scoreboard: whose turn it is, and what the last throw did.
 import { say } from "/wording/board.js";
 import { colour } from "../shared/colours.js";
-import { scoringDice, smallDice } from "../shared/dice.js";
+import { die, scoringDice, smallDice } from "../shared/dice.js";
 import { $, button, el, fill, points, signed } from "../shared/dom.js";
 import { fitted } from "../shared/fit.js";
 import { lastThrow } from "../shared/rounds.js";
@@ -36,9 +36,9 @@ function felt(state) {
   const over = state.winner !== null;
   return el("div", { class: "felt" },
     news.title && fitted(news.title, { class: "moment" }, over ? "h2" : "p"),
-    thrown && over && el("p", { class: "last-throw" }, say("turn.last_throw", turn)),
-    thrown && correctable(state, turn, thrown),
+    thrown && !over && correctable(state, turn, thrown),
     news.text && el("p", { class: "why" }, news.text),
+    news.winner && [el("p", {}, news.winner.text), el("div", { class: "dice" }, news.winner.dice.map((face) => die(face)))],
     state.win_in_doubt && el("p", { class: "in-doubt" }, say("turn.in_doubt")),
     thrown && !turn.ending && earlier(state),
     over && el("a", { class: "button by-hand", href: `/games/${state.id}`, "data-key": "sheet" }, say("turn.see_sheet")));

@@ -6,6 +6,15 @@ import { everyone, rounds, roundsBefore } from "./rounds.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [52, 10, 10, 20];
 
+/** A name's initial. If another shares it, then also the first letter that tells the two apart: Gm and Gp. */
+function badge(name, names) {
+  const letters = [...name];
+  const alike = names.map((other) => [...other]).filter((other) => other[0] === letters[0] && other.join("") !== name);
+  if (!alike.length) return letters[0];
+  const own = letters.find((letter, at) => letter !== " " && alike.every((other) => other[at] !== letter));
+  return letters[0] + (own || names.indexOf(name) + 1);
+}
+
 /**
  * `series` is [{player, values}], where a value of null is left out. `levels` is
  * [{value, label, dashed}]. `end` is the caption of the last step.
@@ -20,12 +29,13 @@ export function lineChart({ series, levels, label, end = "", width = 320, height
     svg("line", { x1: LEFT, x2: width, y1: y(value), y2: y(value), class: dashed && "target" }),
     svg("text", { x: LEFT - 9, y: y(value) + 4, "text-anchor": "end" }, text),
   ];
+  const names = series.map(({ player }) => player.name);
   const line = ({ player, values }) => {
     const spots = values.flatMap((value, step) => (value === null ? [] : [[x(step), y(value)]]));
     const [cx, cy] = spots.at(-1) || [];
     return spots.length > 0 && svg("g", { class: `${colour(player)} ${player.left ? "left" : ""}` },
-      svg("polyline", { points: spots.join(" ") }), svg("circle", { cx, cy, r: 7 }),
-      svg("text", { x: cx, y: cy + 3.2, "text-anchor": "middle" }, [...player.name][0])); // colour is not the only sign
+      svg("polyline", { points: spots.join(" ") }), svg("circle", { cx, cy, r: 8 }),
+      svg("text", { x: cx, y: cy + 3.2, "text-anchor": "middle" }, badge(player.name, names))); // colour is not the only sign
   };
   return svg("svg", { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
     levels.map(level), svg("text", { x: width, y: height - 2, "text-anchor": "end" }, end), series.map(line));

@@ -20,8 +20,11 @@ export const smallDice = (faces, scoring = []) =>
 export const facePicker = (label, pick) =>
   el("div", { class: "faces" }, FACES.map((face) => dieButton(face, label(face), () => pick(face))));
 
-/** For each die of a throw, whether it is part of what scored. */
-export function scoringDice(thrown) {
-  const left = thrown.scored ? thrown.scored.combinations.flatMap((combination) => combination.dice) : [];
-  return thrown.dice.map((face) => left.includes(face) && Boolean(left.splice(left.indexOf(face), 1)));
+/** For each of `dice`, whether it is one of `some`. */
+export function within(dice, some) {
+  const left = [...some];
+  return dice.map((face) => left.includes(face) && Boolean(left.splice(left.indexOf(face), 1)));
 }
+
+/** For each die of a throw, whether it is part of what scored. */
+export const scoringDice = ({ dice, scored }) => within(dice, scored ? scored.combinations.flatMap((each) => each.dice) : []);

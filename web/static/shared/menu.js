@@ -27,5 +27,5 @@ $("language").onchange = () =>
 $("open-menu").onclick = () => openDialog($("menu"));
 $("menu").onclick = (event) => {
   const outside = event.target === $("menu") && event.offsetY < 0;
-  if (outside || event.target.closest("#game-menu button")) $("menu").close();
+  if (outside || event.target.closest("#game-menu button, #stay-on")) $("menu").close();
 };

@@ -40,7 +40,7 @@ function open(game, turn, round) {
 function cell(game, turn, round) {
   if (!turn) return el("td");
   const marked = marksOn(game, turn).length > 0;
-  const change = !turn.ending ? "…" : turn.ending === "zero" && !turn.change ? say("grid.zero") : signed(turn.change);
+  const change = !turn.ending ? "…" : turn.ending === "zero" && !turn.change ? game.zero : signed(turn.change);
   const unseen = (text) => el("span", { class: "unseen" }, text);
   return el("td", {}, button([
     unseen(say("grid.turn", { name: turn.name, round })),

@@ -1,5 +1,4 @@
 // What the TV adds to the scoreboard: the race, the last turns, the code to join, and a show for big moments.
-import { say } from "/wording/board.js";
 import { request } from "../shared/api.js";
 import { race } from "../shared/chart.js";
 import { colour } from "../shared/colours.js";
@@ -27,7 +26,7 @@ function showPast() {
   }
   const ended = rounds(game).flatMap((round) => [...round.values()]).filter((turn) => turn.ending);
   fill($("last-turns"), ended.slice(-LAST_TURNS).reverse().map((turn) => el("li", { class: colour(turn) },
-    fitted(turn.name), el("b", { class: turn.change <= 0 && "loss" }, turn.ending === "zero" && !turn.change ? say("tv.zero") : signed(turn.change)))));
+    fitted(turn.name), el("b", { class: turn.change <= 0 && "loss" }, turn.ending === "zero" && !turn.change ? game.zero : signed(turn.change)))));
   fit($("last-turns"));
   const list = $("last-turns");
   while (list.lastChild && list.scrollHeight > list.clientHeight + 1) list.lastChild.remove();
@@ -50,13 +49,14 @@ async function loadPast() {
   loadPast();
 }
 
-/** Behind the cards, so that it covers nothing. */
+/** The glow and the sparks stay behind the cards. Only a win's confetti falls in front of them. */
 function celebrate(kind) {
   const spark = (_, index) => el("i", {
     class: `colour-${index % 8}`,
     style: { left: `${Math.random() * 100}%`, animationDelay: `${Math.random() * (kind === "win" ? 3 : 0.8)}s` },
   });
-  fill($("show"), el("div", { "data-kind": kind }, Array.from({ length: SPARKS[kind] || 0 }, spark)));
+  const sparks = Array.from({ length: SPARKS[kind] || 0 }, spark);
+  fill($("show"), el("div", { "data-kind": kind }, kind !== "win" && sparks), kind === "win" && el("div", { class: "confetti" }, sparks));
 }
 
 /** The race gives way to a question, a mark or many notices. If they still do not fit, they shrink. */
