@@ -7,7 +7,7 @@ import pytest
 from tests.helpers import ROOT
 
 STATIC = ROOT / "web/static"
-IMPORT = re.compile(r'(?:from |import ?\(?|load\()"(\.[^"]+)"')
+IMPORT = re.compile(r'(?:from |import ?\(?|(?:load|lazy)\()"(\.[^"]+)"')
 # Each with the Chromium that first had it.
 TOO_NEW = {
     ".js": {
