@@ -3,27 +3,19 @@
 Lengths on the die are in half sides. The camera looks along -z; x is right and y is down.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.reading import Array
-from vision.render.paint import (
-    BLACK,
-    WHITE,
-    Rng,
-    any_colour,
-    blur,
-    colour,
-    lettering,
-    noise,
-    paste,
-)
+from vision.render import material
+from vision.render.paint import BLACK, WHITE, Rng, any_colour, blur, colour, noise, paste
 
 CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], np.float32)
 REACH = 1.8  # a sprite's half width: just past the cube's corner
-STAMP = 48  # pixels across the mask of what is printed on a face
+REFRACTION = 1.5  # the index of clear plastic
 
 
 @dataclass(frozen=True)
@@ -40,11 +32,17 @@ class Style:
     bevel: float = 0.15
     gloss: float = 0.3
     dimple: float = 0.6
-    clear: float = 0.0
+    clear: float = 0.0  # a milky die, whose far pips show faintly
     marble: float = 0.0
     ring: float = 0.0  # bird's-eye pips have a ring of the body's colour
     straight_two: bool = False
     stamp: Array | None = None  # the colour of a name or a serial number printed among the pips
+    logo: int = 0  # the face that has one in place of its pips
+    glass: float = 0.0  # the share of the light that goes through a translucent die
+    pattern: Callable[[Array, Rng], Array] | None = None  # where the body has the `vein`'s colour
+    vein: Array | None = None
+    wear: float = 0.0  # the most of a pip's paint that has gone
+    sheen: float = 0.0  # the brightest that a lamp or a window is mirrored in a flat face
 
 
 @dataclass(frozen=True)
@@ -61,6 +59,7 @@ class Sprite:
     alpha: Array
     top_face: Array  # where the top face is
     top_offset: Array  # pixels from the sprite's centre to the top face's
+    through: Array  # the share of the table's colour that adds to the paint
 
 
 def any_style(rng: Rng) -> Style:
@@ -113,19 +112,6 @@ def any_style(rng: Rng) -> Style:
     )
 
 
-def any_finish(style: Style, rng: Rng) -> Style:
-    """The same dice, but some are lettered, unpainted or boldly grained."""
-    kind = rng.random()
-    if kind < 0.2:
-        gold = colour(rng.uniform(0.09, 0.16), rng.uniform(0.3, 0.8), rng.uniform(0.6, 1))
-        return replace(style, stamp=(gold, style.pips[2], any_colour(rng))[rng.integers(3)])
-    if kind < 0.32 and style.body.max() > 0.5:
-        dents = np.tile(style.body * rng.uniform(0.68, 0.95), (7, 1))
-        depth = rng.uniform(0.8, 2)
-        return replace(style, pips=dents, dimple=depth, clear=0, marble=0.008, ring=0)
-    return replace(style, marble=rng.uniform(0.1, 0.3)) if kind < 0.36 else style
-
-
 def any_light(rng: Rng) -> Light:
     direction = np.array([*rng.normal(0, 0.6, 2), 1], np.float32)
     return Light(
@@ -168,37 +154,35 @@ def _pips(style: Style, faces: Array, point: Array) -> tuple[Array, Array, Array
     return face, offset, axis
 
 
-def _stamp(face: int, rng: Rng) -> Array:
-    """Lines of print where the face's pips leave room, or a name in a ring around them."""
-    mask = np.zeros((STAMP, STAMP), np.float32)
-    if face < 3 and rng.random() < 0.3:
-        band = np.zeros((160, STAMP // 2), np.float32)
-        inner, tall, long = (int(rng.integers(*span)) for span in ((9, 15), (5, 9), (70, 160)))
-        band[:long, inner : inner + tall] = lettering(rng, long // 11, long, tall).T
-        middle, flags = STAMP / 2, cv2.WARP_INVERSE_MAP | cv2.WARP_FILL_OUTLIERS | cv2.INTER_LINEAR
-        return cv2.warpPolar(band, (STAMP, STAMP), (middle, middle), middle, flags)
-    rows = {1: [-0.58, 0.58], 2: [-0.3, 0.05, 0.4], 3: [-0.6, 0.6], 5: [-0.6, 0.6]}.get(face, [0])
-    for row in rng.permutation(rows)[: rng.integers(1, len(rows) + 1)]:
-        tall, wide = int(STAMP * rng.uniform(0.11, 0.24)), int(STAMP * rng.uniform(0.4, 0.85))
-        text = lettering(rng, int(wide / tall * rng.uniform(1, 1.7)) + 1, wide, tall)
-        top, left = int((row + 1) * STAMP / 2 - tall / 2), (STAMP - wide) // 2
-        mask[top : top + tall, left : left + wide] = text
-    if face == 2:  # between the pips, along the other diagonal
-        turn = cv2.getRotationMatrix2D((STAMP / 2, STAMP / 2), rng.choice([0, 45, 45]), 1)
-        return cv2.warpAffine(mask, turn, (STAMP, STAMP))
-    return mask
-
-
-def _printed(faces: Array, point: Array, axis: Array, rng: Rng) -> Array:
-    """How much print lies on each point of the cube."""
-    each = np.arange(point.shape[1])
-    cells = ((point + 1) * STAMP / 2).astype(int).clip(0, STAMP - 1)
-    stamps = np.stack([_stamp(face, rng) * (rng.random() < 0.85) for face in faces])
-    return stamps[axis, cells[(axis + 1) % 3, each], cells[(axis + 2) % 3, each]]
-
-
 def _unit(vectors: Array) -> Array:
     return vectors / np.sqrt((vectors * vectors).sum(0) + 1e-9)
+
+
+def _look_inside(
+    style: Style, faces: Array, point: Array, normal: Array, eye: Array
+) -> tuple[Array, Array]:
+    """Follow each ray into a translucent die: the pips that it meets, and the table behind.
+
+    A wall that is met at a slant is a mirror, so the far pips show more than once.
+    """
+    facing = (normal * eye).sum(0).clip(0, 1)
+    inward = np.sqrt(1 - (1 - facing**2) / REFRACTION**2)
+    ray = (facing / REFRACTION - inward) * normal - eye / REFRACTION
+    ray = np.where(np.abs(ray) < 1e-4, 1e-4, ray)
+    left = np.ones_like(point) * (1 - (1 - facing) ** 3)
+    pips, table = np.zeros((2, *point.shape), np.float32)
+    for _ in range(3):
+        way = ((np.sign(ray) - point) / ray).min(0)
+        point = point + ray * way
+        left = left * style.body.clip(0.01, 1)[:, None] ** (way / 2)
+        shown, offset, axis = _pips(style, faces, point)
+        met = np.clip(5 - 4.5 * np.sqrt((offset * offset).sum(0)), 0, 1)
+        wall = np.arange(3)[:, None] == axis
+        leaves = (np.abs(ray) * wall).sum(0) > np.sqrt(1 - 1 / REFRACTION**2)
+        pips += left * met * style.pips[shown].T
+        table += left * (1 - met) * leaves
+        left, ray = left * (1 - met) * ~leaves, np.where(wall, -ray, ray)
+    return pips, table
 
 
 def faces_along_axes(top: int, rng: Rng) -> Array:
@@ -228,6 +212,7 @@ def trace(
     shown, offset, axis = _pips(style, faces, point)
     distance = np.sqrt((offset * offset).sum(0))
     pip = np.clip((1 - distance) * style.pip_radius * size * fine / width / 2 + 0.5, 0, 1)
+    pip *= shown != style.logo
     flat = _unit(np.sign(point) * np.maximum(np.abs(point) - (1 - style.bevel), 0))
     rounding = np.clip((near - ball) * 10 + 0.4, 0, 1)
     normal = _unit(flat + (point / style.sphere - flat) * rounding - offset * pip * style.dimple)
@@ -241,19 +226,40 @@ def trace(
         seen = np.clip(2.5 - 2.5 * np.sqrt((ghost * ghost).sum(0)), 0, 1)
         body *= 1 + style.clear * (0.18 * swirl - 0.3 * rounding)
         body += seen * style.clear * 0.3 * (style.body + 0.2)[:, None]
+    through = np.zeros_like(body)
+    if style.glass:
+        bent = _unit(flat + (point / style.sphere - flat) * rounding)
+        far_pips, through = _look_inside(style, faces, point, bent, eye)
+        body += (far_pips * rng.uniform(0.3, 1.6) - body) * style.glass
+        through *= style.glass * rng.uniform(0.5, 1.4)
+    if style.pattern and style.vein is not None:
+        body += (style.vein[:, None] - body) * style.pattern(point, rng)
     if style.stamp is not None:
-        body += (style.stamp[:, None] - body) * _printed(faces, point, axis, rng)
+        masks = [material.serial_number(each, rng) * (rng.random() < 0.85) for each in faces]
+        body += (style.stamp[:, None] - body) * material.printed(masks, point, axis)
     ink = pip * (1 - style.ring * (np.abs(distance - 0.55) < 0.17))
+    if style.logo:
+        ink += material.printed([material.logo(rng)] * 3, point, axis) * (shown == style.logo)
+    if style.wear:
+        ink *= 1 - style.wear * material.waves(point, rng.uniform(1, 6), rng).clip(0, 1)
+        body *= 1 - style.wear * 0.25 * material.waves(point, 3, rng).clip(0)
     paint = body + (style.pips[shown].T - body) * ink
     toward = pose.T @ lamp
     paint *= ambient * (0.7 + 0.3 * normal[2]) + (1.1 - ambient) * np.maximum(toward @ normal, 0)
     paint *= 1 - rng.uniform(0, 1) ** 4 * 0.8 * (1 - normal[2].clip(0, 1))  # unlit sides
     glint = np.maximum(_unit(toward + eye[:, 0]) @ normal, 0) ** rng.uniform(20, 120)
     paint += style.gloss * glint * np.clip(0.3 + rounding + pip * style.dimple, 0, 1)
+    if style.sheen:
+        patch = 0.5 + material.waves(point + normal, 0.7, rng) * rng.uniform(0.2, 2)
+        paint += (1 - paint) * style.sheen * rng.random() * patch.clip(0, 1)
 
-    layers = np.zeros((fine * fine, 4), np.float32)
-    layers[hit, :3], layers[hit, 3] = paint.T, 1
-    small = cv2.resize(layers.reshape(fine, fine, 4), (width, width), interpolation=cv2.INTER_AREA)
+    def picture(*channels: Array) -> Array:
+        rows = np.vstack(channels)
+        layers = np.zeros((fine * fine, len(rows)), np.float32)
+        layers[hit] = rows.T
+        return cv2.resize(layers.reshape(fine, fine, -1), (width,) * 2, None, 0, 0, cv2.INTER_AREA)
+
+    small = picture(paint, np.ones_like(pip))
     top = np.zeros(fine * fine, np.float32)
     top[hit] = (axis == 2) & (np.abs(point[:2]).max(0) < 0.8)
     return Sprite(
@@ -261,11 +267,18 @@ def trace(
         alpha=small[..., 3].clip(0, 1) * (1 - 0.15 * style.clear),
         top_face=cv2.resize(top.reshape(fine, fine), (width, width)),
         top_offset=pose[:2, 2] * size / 2,
+        through=picture(through * (1 - ink)) if style.glass else BLACK,
     )
 
 
 def cast_shadow(
-    canvas: Array, centre: Array, size: float, yaw: float, view: Array, light: Light
+    canvas: Array,
+    centre: Array,
+    size: float,
+    yaw: float,
+    view: Array,
+    light: Light,
+    tint: Array = BLACK,
 ) -> None:
     """Darken the table under and beside a die. `view` turns the table's frame into the camera's."""
     corners = CORNERS @ spin(yaw).T * [0.88, 0.88, 1]
@@ -284,7 +297,7 @@ def cast_shadow(
         mask = blur(
             mask[top : top + tall + 2 * margin, left : left + wide + 2 * margin], softness * size
         )
-        paste(canvas, BLACK, mask, int(centre[0]) - half + left, int(centre[1]) - half + top)
+        paste(canvas, tint, mask, int(centre[0]) - half + left, int(centre[1]) - half + top)
 
 
 PLAIN = Style(body=WHITE * 0.93, pips=np.full((7, 3), 0.06, np.float32))

@@ -58,6 +58,26 @@ def draw_hand(
     return alpha
 
 
+def draw_fingers(canvas: Array, tip: Array, heading: float, width: float, rng: Rng) -> Array:
+    """Draw one to four rounded fingers, the first of which ends at `tip`, and return their mask."""
+    y, x = np.mgrid[: canvas.shape[0], : canvas.shape[1]].astype(np.float32)
+    skin, shading, hidden = any_skin(rng), rng.uniform(0.2, 0.8), np.zeros_like(x)
+    for _ in range(rng.integers(1, 5)):
+        cos, sin = float(np.cos(heading)), float(np.sin(heading))
+        right, down = (x - float(tip[0])) * 2 / width, (y - float(tip[1])) * 2 / width
+        along, across = right * cos + down * sin + 1, down * cos - right * sin
+        reach = np.hypot(along.clip(0), across)
+        alpha = ((1 - reach) * width / 2 + 0.5).clip(0, 1)
+        shade = 1 - shading * (1 - np.sqrt((1 - reach**2).clip(0)))
+        nail = np.hypot(along / 1.3, across) < rng.choice([0, 0.6])
+        paste(canvas, BLACK, blur(alpha, width / 5) * rng.uniform(0, 0.6), 2, 2)
+        paste(canvas, (shade + 0.2 * nail)[..., None] * skin, alpha)
+        hidden = np.maximum(hidden, alpha)
+        step = np.array([rng.normal(-0.2, 0.5), rng.uniform(0.95, 1.6)]) * width
+        tip, heading = tip + step @ [[cos, sin], [-sin, cos]], heading + rng.normal(0.05, 0.1)
+    return hidden
+
+
 def arm_sprite(skin: Array, open: bool, sleeve: Array | None, rng: Rng) -> Array:
     """An arm that points right: its own colour, and in a fourth channel the light let through."""
     black, white = (np.full((PALM * 3, PALM * 12, 3), level, np.float32) for level in (0, 1))

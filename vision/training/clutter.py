@@ -122,6 +122,16 @@ def lay_tray(canvas: Array, width: float, rng: Rng) -> None:
     paste(canvas, _ink(rng), rim * np.float32(rng.random() / 255))
 
 
+def perforate(canvas: Array, rng: Rng) -> None:
+    """Cover the canvas in holes or studs, like a grille or a rubber mat."""
+    y, x = np.mgrid[: len(canvas), : len(canvas)].astype(np.float32) / log_uniform(rng, 4, 26)
+    turn = rng.uniform(0, np.pi)
+    x, y = x * np.cos(turn) + y * np.sin(turn), y * np.cos(turn) - x * np.sin(turn)
+    x += np.floor(y) * rng.choice([0, 0.5])
+    holes = np.hypot(x % 1 - 0.5, y % 1 - 0.5) < rng.uniform(0.15, 0.45)
+    paste(canvas, _ink(rng), blur(holes.astype(np.float32), 0.6))
+
+
 def furnish(canvas: Array, rng: Rng) -> None:
     """Add one large feature: the edge of a tray or book, a cable, cracks or print."""
     side = len(canvas)

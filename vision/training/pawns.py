@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from vision.reading import Array
+from vision.render import material
 from vision.render.die import Light
 from vision.render.paint import BLACK, WHITE, Rng, any_colour, blur, colour, log_uniform, paste
 
@@ -89,3 +90,26 @@ def drop_home(canvas: Array, light: Light, rng: Rng) -> Place:
         foot = spot + rng.normal(0, radius / 4, 2)
         _pawn(canvas, foot, pawn, rise, team * rng.uniform(0.6, 0.9), light, gloss)
     return centre[0], centre[1], width * rng.uniform(0.8, 1)
+
+
+def drop_board(canvas: Array, width: float, rng: Rng) -> list[Place]:
+    """Print rows of a board's squares, with their words, signs and bands, and say where."""
+    side, rows = material.STAMP, int(rng.integers(1, 4))
+    board = np.tile(
+        (WHITE * 2 + any_colour(rng)) * rng.uniform(0.2, 0.33), (rows * side, 6 * side, 1)
+    )
+    corners = [
+        (left, top) for left in range(0, 6 * side, side) for top in range(0, len(board), side)
+    ]
+    for left, top in corners:
+        sign = material.logo(rng) if rng.random() < 0.4 else material.serial_number(2, rng)
+        paste(board, _any_paint(rng) * rng.integers(2), sign, left, top)
+        if rng.random() < 0.4:
+            board[top : top + side // 4, left : left + side] = _any_paint(rng)
+        cv2.rectangle(board, (left, top), (left + side, top + side), (0.1,) * 3, 1)
+    warp = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), width / side)
+    warp[:, 2] = rng.uniform(0, len(canvas), 2) - warp[:, :2] @ board.shape[1::-1] / 2
+    paint = cv2.warpAffine(blur(board, 0.4 * side / width), warp, canvas.shape[:2])
+    paste(canvas, paint, cv2.warpAffine(np.ones_like(board[..., 0]), warp, canvas.shape[:2]))
+    middles = (np.array(corners) + side / 2) @ warp[:, :2].T + warp[:, 2]
+    return [(x, y, width) for x, y in middles if 0 < min(x, y) < max(x, y) < len(canvas)][:4]

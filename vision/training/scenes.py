@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.reading import Array
 from vision.render import die
-from vision.render.hand import any_skin, draw_hand
+from vision.render.hand import any_skin, draw_fingers, draw_hand
 from vision.render.paint import (
     WHITE,
     Rng,
@@ -19,9 +19,10 @@ from vision.render.paint import (
     to_bytes,
 )
 from vision.render.surface import any_surface
-from vision.training.clutter import drop_thing, furnish, lay_tray
+from vision.training.clutter import drop_thing, furnish, lay_tray, perforate
+from vision.training.dice import any_dice
 from vision.training.gadgets import drop_gadget
-from vision.training.pawns import drop_home, drop_pawn
+from vision.training.pawns import drop_board, drop_home, drop_pawn
 
 SIDE = 224
 # The columns of `LabelledPicture.dice`. A value that nobody knows is NaN.
@@ -44,7 +45,9 @@ def _scatter(rng: Rng, size: float, squash: float) -> list[tuple[Array, float]]:
     for _ in range(count * 4):
         if len(placed) == count:
             break
-        place, yaw = rng.uniform(0, SIDE, 2) * [1, 1 / squash], rng.uniform(0, 2 * np.pi)
+        margin = size * 0.8 if rng.random() < 0.8 else 0
+        place = rng.uniform(margin, SIDE - margin, 2) * [1, 1 / squash]
+        yaw = rng.uniform(0, 2 * np.pi)
         if placed and rng.random() < huddle:
             anchor, anchor_yaw = placed[rng.integers(len(placed))]
             angle, gap = rng.uniform(0, 2 * np.pi), rng.uniform(1.05, 1.45)
@@ -82,17 +85,21 @@ def _photograph(canvas: Array, size: float, rng: Rng) -> Array:
     if rng.random() < 0.15:  # a small sensor in weak light
         blotches = cv2.merge([noise(rng, SIDE, SIDE, rng.uniform(1.5, 4)) for _ in range(3)])
         canvas = canvas * rng.uniform(0.35, 0.8) + blotches * rng.uniform(0.005, 0.025)
-    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 98))]
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(20, 98))]
     photo = cv2.imdecode(cv2.imencode(".jpg", to_bytes(canvas), quality)[1], cv2.IMREAD_COLOR)
     assert photo is not None
     return photo
 
 
 def _cover(canvas: Array, size: float, target: Array, rng: Rng) -> Array:
-    """Reach over `target` with a hand or a card, and return what it hides."""
+    """Reach over `target` with fingers, a hand, a cup or a card, and return what it hides."""
     heading = rng.uniform(0, 2 * np.pi)
     ahead = np.array([np.cos(heading), np.sin(heading)])
-    if rng.random() < 0.65:
+    kind = rng.random()
+    if kind < 0.4:
+        tip = target + rng.normal(0, 0.45, 2) * size
+        return draw_fingers(canvas, tip, heading, size * rng.uniform(0.6, 1.3), rng)
+    if kind < 0.72:
         palm = size * rng.uniform(2.5, 5)
         centre = target - ahead * palm * rng.uniform(0.8, 1.4)
         return draw_hand(canvas, centre, heading, palm, any_skin(rng), rng.random(), rng)
@@ -109,21 +116,21 @@ def _cover(canvas: Array, size: float, target: Array, rng: Rng) -> Array:
     return mask
 
 
-def _any_dice(rng: Rng) -> die.Style:
-    return die.any_finish(die.any_style(rng), rng)
-
-
 def render(seed: int) -> LabelledPicture:
     rng = np.random.default_rng(seed)
     size = log_uniform(rng, 15, 66)
-    light, style, mixed = die.any_light(rng), _any_dice(rng), rng.random() < 0.4
+    light, style, mixed = die.any_light(rng), any_dice(rng), rng.random() < 0.4
     canvas = any_surface(rng, SIDE)
     if rng.random() < 0.16:  # white on white, or red on red: only pips and shading show the dice
         texture = (canvas - canvas.mean((0, 1))) * rng.uniform(0, 0.5) ** 2
         canvas = texture + style.body * rng.uniform(0.75, 1.1)
+    elif rng.random() < 0.05:
+        perforate(canvas, rng)
     for _ in range(rng.choice([0, 0, 1, 1, 2, 3])):
         furnish(canvas, rng)
     decoys: list[tuple[float, ...]] = []
+    if rng.random() < 0.08:
+        decoys += drop_board(canvas, size * log_uniform(rng, 0.8, 2.5), rng)
     if size < 30 and rng.random() < 0.2:  # from afar, a tray with dice in it is a die with pips
         width = rng.uniform(4.5 * size, SIDE * 0.9)
         lay_tray(canvas, width, rng)
@@ -134,7 +141,7 @@ def render(seed: int) -> LabelledPicture:
         width = min(70, size * log_uniform(rng, 0.5, 1.6))
         decoys.append((*drop_thing(canvas, width, rng), width))
     if rng.random() < 0.2:
-        decoys += [drop_home(canvas, light, rng)] * 4
+        decoys.append(drop_home(canvas, light, rng))  # more often, and real 4s are dismissed
     for _ in range(rng.choice([0, 0, 0, 1, 3])):
         decoys += [drop_pawn(canvas, size * log_uniform(rng, 0.6, 1.3), light, rng)] * 2
 
@@ -146,20 +153,22 @@ def render(seed: int) -> LabelledPicture:
 
     places = sorted(_scatter(rng, size, np.cos(slant)), key=lambda p: -float(p[0] @ camera))
     tilts = [camera + (place - SIDE / 2) * wide_angle for place, _ in places]
+    glow = style.body * style.glass * canvas.mean((0, 1)) * rng.uniform(0, 1.5)
     for (place, yaw), tilt in zip(places, tilts, strict=True):
-        die.cast_shadow(canvas, place, size, yaw, die.lean(tilt), light)
+        die.cast_shadow(canvas, place, size, yaw, die.lean(tilt), light, glow)
     owner = np.full((SIDE, SIDE, 3), -1, np.float32)  # which die's top face each pixel shows
-    rows, areas = [], []
+    table, rows, areas = to_bytes(canvas), [], []
     for number, ((place, yaw), tilt) in enumerate(zip(places, tilts, strict=True)):
         lamp = die.lean(tilt) @ light.direction
         if not upright and rng.random() < 0.2:  # cocked, mostly on an edge
             toward = yaw + rng.integers(4) * np.pi / 2 + rng.normal(0, 0.25)
             tilt = np.radians(rng.uniform(30, 45)) * np.array([np.cos(toward), np.sin(toward)])
         pose, face = die.lean(tilt) @ die.spin(yaw), int(rng.integers(1, 7))
-        own = _any_dice(rng) if mixed else replace(style, body=style.body * rng.uniform(0.9, 1))
+        own = any_dice(rng) if mixed else replace(style, body=style.body * rng.uniform(0.9, 1))
         sprite = die.trace(own, face, pose, lamp, light.ambient, size, rng)
         corner = (place - len(sprite.alpha) / 2).astype(int)
-        paste(canvas, sprite.paint, sprite.alpha, *corner)
+        under = cv2.getRectSubPix(table, sprite.alpha.shape, place.tolist()) / np.float32(255)
+        paste(canvas, sprite.paint + sprite.through * under, sprite.alpha, *corner)
         paste(owner, -WHITE, sprite.alpha > 0.5, *corner)
         paste(owner, WHITE * number, sprite.top_face > 0.5, *corner)
         centre = corner + len(sprite.alpha) / 2
@@ -171,7 +180,7 @@ def render(seed: int) -> LabelledPicture:
 
     dice = np.array(rows, np.float32).reshape(-1, 7)
     shown = np.round(owner[..., 0])
-    if rng.random() < 0.22:
+    if rng.random() < 0.33:
         target = dice[rng.integers(len(dice)), :2] if rows else rng.uniform(0, SIDE, 2)
         shown[_cover(canvas, size, target, rng) > 0.5] = -1
     for number, area in enumerate(areas):
