@@ -6,6 +6,7 @@ The folder's labels.csv has the columns file, faces (such as 1145) and, optional
 import csv
 import time
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -19,12 +20,14 @@ from vision.reader.nets import MODELS
 from vision.reader.search import Reader
 
 CELL, COLUMNS = 480, 4
+MEGAPIXELS = (0.3, 2, 12)  # every eighth photo is also timed at these sizes
 
 
 def timed(work, image):
-    """The result, and its milliseconds of CPU time, which other programs do not add to."""
+    """Milliseconds of CPU time, which other programs do not add to."""
     start = time.process_time()
-    return work(image), (time.process_time() - start) * 1000
+    work(image)
+    return (time.process_time() - start) * 1000
 
 
 def labelled(folder):
@@ -48,15 +51,24 @@ def contact_sheet(cells):
     return np.vstack([np.hstack(cells[n : n + COLUMNS]) for n in range(0, len(cells), COLUMNS)])
 
 
-def size_ratio(reader, images):
-    """What 12 megapixels cost over 1, for the same photos."""
+def costs(reader, textbook, image, reading):
+    """Milliseconds for a photo, for the same at a known size of dice, and for the baseline."""
+    size = median(die.size for die in reading.dice) if reading.dice else None
+    works = reader.read, partial(reader.read, size=size), textbook or (lambda _: None)
+    return [timed(work, image) for work in works]
 
-    def cost(image, pixels):
-        scale = (pixels / image.shape[0] / image.shape[1]) ** 0.5
-        resized = cv2.resize(image, None, fx=scale, fy=scale)
-        return min(timed(reader.read, resized)[1] for _ in range(3))
 
-    return median(cost(image, 12e6) / cost(image, 1e6) for image in images)
+def resized(image, pixels):
+    scale = (pixels / image.shape[0] / image.shape[1]) ** 0.5
+    return cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+
+
+def print_times(times, compared):
+    print(f"OpenCV {cv2.__version__}, one core, medians")
+    for pictures, rows in times.items():
+        whole, known, theirs = np.median(rows, axis=0)
+        ratios = f"; baseline {theirs:.1f} ms; ratios {whole / theirs:.2f} and {known / theirs:.2f}"
+        print(f"{pictures}: {whole:.1f} ms, or {known:.1f} at a known size{ratios * compared}")
 
 
 @click.command(help=__doc__)
@@ -68,14 +80,13 @@ def size_ratio(reader, images):
 def main(folder, baseline, sheet, skip, models):
     cv2.setNumThreads(1)
     reader, textbook = Reader(models), baseline and load_baseline(baseline)
-    groups, misses, times, samples = defaultdict(list), [], [], []
+    groups, misses, times = defaultdict(list), [], defaultdict(list)
     for path, faces, tier in labelled(folder):
         if path.name.startswith(skip):
             continue
         image = photo.decode(path.read_bytes())
-        reading, ours = timed(reader.read, image)
-        plain, theirs = timed(textbook, image) if textbook else (None, np.nan)
-        times.append((ours, theirs))
+        reading, plain = reader.read(image), textbook and textbook(image)
+        times["As they are"].append(costs(reader, textbook, image, reading))
         right = reading.faces == faces
         for source in (path.stem.rsplit("-", 1)[0], "~all"):
             groups[tier, source].append(
@@ -84,8 +95,11 @@ def main(folder, baseline, sheet, skip, models):
         if not (right and reading.sure):
             verdict = "unsure" if right else "WRONG, sure" if reading.sure else "WRONG, unsure"
             misses.append(cell(image, reading, f"{path.name} {''.join(map(str, faces))} {verdict}"))
-        if len(times) % 20 == 1:
-            samples.append(image)
+        if len(times["As they are"]) % 8 == 1:
+            for megapixels in MEGAPIXELS:
+                other = resized(image, megapixels * 1e6)
+                row = costs(reader, textbook, other, reader.read(other))
+                times[f"At {megapixels} megapixels"].append(row)
 
     print(f"{'tier':6}{'source':13} photos  right   sure  sure but wrong  baseline right")
     for (tier, source), rows in sorted(groups.items()):
@@ -95,11 +109,7 @@ def main(folder, baseline, sheet, skip, models):
             f"{tier:6}{source.lstrip('~'):13}{len(rows):7}{right:7}{sure:7}{silent:16}"
             f"{plain if textbook else '-':>16}{share}"
         )
-    ours, theirs = np.median(times, axis=0)
-    print(f"OpenCV {cv2.__version__}, one core, median {ours:.1f} ms")
-    if textbook:
-        print(f"baseline {theirs:.1f} ms; ratio {ours / theirs:.2f}")
-    print(f"12 megapixels cost {size_ratio(reader, samples):.2f} times 1 megapixel")
+    print_times(times, bool(textbook))
     if sheet and misses:
         cv2.imwrite(sheet, contact_sheet(misses))
 

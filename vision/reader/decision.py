@@ -16,6 +16,7 @@ COVERED = 0.12
 STEEP, VERY_STEEP = 0.5, 0.85
 
 PROMISING = 0.45  # a finder's score that speaks neither for a die nor against one
+STRONG = 0.7  # one that few things but dice reach
 SUSPECT_ODDS = 0.9  # just short of even, so that a place is a suspect and not a die
 FAINT_ODDS = 0.15  # enough for a suspect only where the place is whole, flat and uncovered
 LOOKS_REAL = 9  # odds of a die, before its size is compared with the others'
@@ -137,13 +138,13 @@ def _presence(judgements: Judgements, scores: Array, margins: Array, usual: floa
     sizes = judgements.places[:, 2]
     odds = np.where(sizes > TINY, _odds(1 - judgements.chances[:, 0], scores), 0)
     odds = np.where(margins < CUT_OFF, odds / 5, odds)
-    if usual:
-        # No die may vanish on one kind of evidence. A clear one of an odd size stays a suspect,
-        # and so does a place of the usual size that the finder likes, short of a firm "no die".
-        gap = _size_gap(sizes, usual)
-        liked = (gap < 1) & (scores > PROMISING) & (judgements.chances[:, 0] < FIRM)
-        least = np.where(odds > LOOKS_REAL, SUSPECT_ODDS, np.where(liked, FAINT_ODDS, 0))
-        odds = np.maximum(odds * np.exp(-np.minimum(3 * gap**4, 3.5 * gap)), least)
+    # No die may vanish on one kind of evidence. A clear one of an odd size stays a suspect, and so
+    # does a place of the usual size that the finder is sure of, or likes short of a firm "no die".
+    gap = _size_gap(sizes, usual or sizes)
+    liked = scores > np.where(judgements.chances[:, 0] < FIRM, PROMISING, STRONG)
+    liked &= (gap < 1) & (sizes > TINY)
+    least = np.where(odds > LOOKS_REAL, SUSPECT_ODDS, np.where(liked, FAINT_ODDS, 0))
+    odds = np.maximum(odds * np.exp(-np.minimum(3 * gap**4, 3.5 * gap)), least)
     # Much can be taken for half a die, so one that is covered needs more to count as real.
     only_suspect = odds.clip(max=SUSPECT_ODDS)
     odds = np.maximum(odds / (1 + 4 * judgements.covered), only_suspect)

@@ -10,6 +10,7 @@ import numpy as np
 from vision.reader.decision import (
     COVERED,
     PROMISING,
+    STRONG,
     SURE,
     SUSPECT,
     about_as_wide,
@@ -26,7 +27,7 @@ COARSE = 0.68  # times that scale, for a first search that is enough when the di
 FINE = 1.8  # times that scale, for a last search when the dice are small or absent
 # Die widths in the finder's own pixels. It was trained on 7 to 70.
 SMALL, AMPLE, LARGE = 11, 16, 42
-STRONG, WEAK = 0.7, 0.22  # finder scores; real dice are rarely below 0.4
+WEAK = 0.22  # a finder's score; real dice are rarely below 0.4
 MAX_PLACES = 60  # bounds the time spent on a picture full of look-alikes
 DECIDED = 0.95  # a judgement this clear needs no closer look
 SECOND_SHARE = 1 / 3  # of the say: it knows more look-alikes, but is harder on real dice

@@ -8,12 +8,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tests.benchmarks.faces import chances_and_truths
 from tests.benchmarks.photos import labelled
 from tests.scenes import thrown
 from tests.vision.reader import scenes
 from vision.media import photo
 from vision.reader import camera
-from vision.reader.nets import MODELS
+from vision.reader.decision import decide
+from vision.reader.nets import MODELS, Judgements
 from vision.render.table import SimulatedTable
 from vision.render.tray import Piece
 
@@ -177,6 +179,21 @@ def test_a_die_that_is_cocked_to_the_left_or_right_is_nearly_always_doubted(read
 @pytest.mark.parametrize("name", ["pawns-02", "pawns-04"])
 def test_a_pawn_is_no_die(shared, reader, name):
     assert reader.read(photo.decode((shared / f"harder/{name}.jpg").read_bytes())).faces == [3]
+
+
+def test_a_place_that_the_finder_is_sure_of_is_a_suspect_whatever_the_judges_say():
+    no_die, nothing = np.array([[0.994, *[0.001] * 6]]), np.zeros(1)
+    judged = Judgements(no_die, nothing, nothing, np.array([[99.0, 99, 40]]), np.zeros((1, 2)))
+    readings = [decide(judged, np.array([score]), (200, 200, 3)) for score in (0.6, 0.8)]
+    assert [(len(each.dice), len(each.suspects)) for each in readings] == [(0, 0), (0, 1)]
+
+
+@pytest.mark.slow
+def test_a_faces_chance_is_about_how_often_it_is_the_true_one(reader):
+    chances, truths = chances_and_truths(reader, 150)
+    for low, high, error in (0, 0.1, 0.005), (0.1, 0.9, 0.08), (0.9, 1, 0.02):
+        band = (chances > low) & (chances <= high)
+        assert truths[band].mean() == pytest.approx(chances[band].mean(), abs=error)
 
 
 @pytest.mark.parametrize("seed", range(100, 106))
