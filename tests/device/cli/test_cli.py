@@ -124,9 +124,9 @@ def test_export_and_import(tmp_path):
     assert added == ["2.\n", "0.\n"]
     exported = json.loads(tenk("export", "--data", tmp_path).stdout)
     games = zip(exported["games"], json.loads(SAMPLE.read_text())["games"], strict=True)
-    for ours, theirs in games:  # rules that are newer than the sample are spelt out
+    for ours, theirs in games:  # what is newer than the sample is spelt out
         assert Rules.from_json(ours.pop("rules")) == Rules.from_json(theirs.pop("rules"))
-        assert ours == theirs
+        assert ours == theirs | {"rulings": 1}
     assert "'=1+1" in tenk("export", "--csv", "--data", tmp_path, encoding="utf-8").stdout
 
 

@@ -1,6 +1,7 @@
 """The System page, on a laptop and on a Pi whose programs are stood in for."""
 
 import threading
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -79,3 +80,11 @@ def test_a_second_phone_deletes_a_game_once_the_button_has_confirmed_it(box, tab
     box.pi.press()
     expect(phone.locator("dialog[open]")).to_have_count(0)
     assert not table.snapshot.game
+
+
+def test_the_owners_page_can_tell_the_time(visit, rig):
+    page = visit(rig, "/card")
+    with page.expect_response("**/api/system/clock") as told:
+        page.evaluate("import('/static/shared/clock.js').then(() => null)")
+    assert told.value.status == 200
+    assert told.value.request.post_data_json["now"] == pytest.approx(time.time(), abs=60)
