@@ -67,6 +67,8 @@ def _about_play(event: events.Event, game: Game, words: Phrases, routine: bool) 
         case events.Kept(dice=dice):
             return [_passing(say("calls.kept", faces=words.faces(dice)), aloud=routine)]
         case events.Banked(turn=turn, unpressed=unpressed):
+            if routine and not unpressed and (brief := words.brief_bank(turn)):
+                return [_lasting(brief), *_end_of_turn(event, turn, words)]
             return [
                 _lasting(words.bank(turn, unpressed)),
                 _passing(words.total(turn)),

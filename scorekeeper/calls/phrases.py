@@ -161,9 +161,21 @@ class Phrases:
         key = "passed" if turn.ending == "passed" else "banked_for" if unpressed else "banked"
         return say(f"calls.{key}", name=self.name(turn.player), points=turn.points)
 
+    def brief_bank(self, turn: Turn) -> str:
+        """If its points have only just been called, the new total is all the news."""
+        last = turn.throws[-1]
+        if not self.total(turn) or last.held + last.keeps[0].points != turn.points:
+            return ""
+        return say(
+            "calls.banked_total", name=self.name(turn.player), total=_signed(self._total(turn))
+        )
+
+    def _total(self, turn: Turn) -> int:
+        return next(total for each, total in self.game.running_totals() if each.id == turn.id)
+
     def total(self, turn: Turn) -> str:
         """The player's total, unless this turn is the whole of it."""
-        total = next(total for each, total in self.game.running_totals() if each.id == turn.id)
+        total = self._total(turn)
         if total == turn.points and not turn.penalty:
             return ""
         return say("calls.total", total=_signed(total))

@@ -58,6 +58,10 @@ class Listener:
             name, points = self.last_bank = sorted(values, key=lambda each: isinstance(each, int))
             follows = self._stands_at(points, name)
             self.totals[name] += points
+        elif values := said(rf"{NAME} banks, total {NUMBER}"):
+            name, total = values
+            self.last_bank = name, total - self.totals[name]
+            follows, self.totals[name] = self._stands_at(self.last_bank[1], name), total
         elif sentence == "I took that bank back":
             self.totals[self.last_bank[0]] -= self.last_bank[1]
         elif values := said(rf"Total {NUMBER}"):

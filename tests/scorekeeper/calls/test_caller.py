@@ -62,7 +62,7 @@ CASES = {
     "hot dice": ("115234 555", {}, "Plus 500, makes 750. Hot dice!"),
     "a keep": ("115234 keep:15", {}, "Keeping 1, 5."),
     "a first bank": ("115234 bank", {}, "Ann banks 250. Bob's turn."),
-    "a later bank": (f"115234 bank {ZERO} 111234 bank", {}, "Ann banks 1,000. Total 1,250. Bob's turn."),
+    "a later bank": (f"115234 bank {ZERO} 111234 bank", {}, "Ann banks, total 1,250. Bob's turn."),
     "a first zero": (ZERO, {}, "Ann, zero. Bob's turn."),
     "a later zero": ("115234 234", {}, "Zero. Ann loses 250. Bob's turn."),
     "an undo": ("115234 bank undo", {}, "Undid Ann's bank of 250. Ann has 250 this turn. Ann's total is 0."),
@@ -104,7 +104,7 @@ def test_the_last_move_is_called(table, script, rules, expected):
 
 
 def test_only_the_bank_itself_lasts_so_that_the_next_throw_waits_little(table):
-    assert Ear(table, f"115234 bank {ZERO} 111234 bank").lasting == "Ann banks 1,000."
+    assert Ear(table, f"115234 bank {ZERO} 111234 bank").lasting == "Ann banks, total 1,250."
     assert Ear(table, "115234").lasting == ""
 
 

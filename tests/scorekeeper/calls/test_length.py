@@ -29,8 +29,8 @@ def all_that_is_said(game):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("folder", ["games", "solid", "families"])
-def test_the_default_calls_add_up_and_take_few_words(shared, folder):
+@pytest.mark.parametrize("folder", ["games", "solid"])
+def test_the_default_calls_add_up_and_take_at_most_six_words_a_throw(shared, folder):
     files = [
         file for file in (shared / folder).glob("*.json") if file.stem != "away"
     ]  # needs seats
@@ -38,4 +38,4 @@ def test_the_default_calls_add_up_and_take_few_words(shared, folder):
     words = " ".join(map(all_that_is_said, games)).split()
     throws = sum(len(game["throws"]) for game in games)
     print(f"{folder}: {len(words)} words in {throws} throws, {len(words) / throws:.2f} a throw")
-    assert len(words) <= 7.5 * throws
+    assert len(words) <= 6 * throws

@@ -34,7 +34,7 @@ export function lineChart({ series, levels, label, end = "", width = 320, height
     const spots = values.flatMap((value, step) => (value === null ? [] : [[x(step), y(value)]]));
     const [cx, cy] = spots.at(-1) || [];
     return spots.length > 0 && svg("g", { class: `${colour(player)} ${player.left ? "left" : ""}` },
-      svg("polyline", { points: spots.join(" ") }), svg("circle", { cx, cy, r: 8 }),
+      svg("polyline", { points: spots.join(" ") }), svg("circle", { cx, cy, r: 9 }),
       svg("text", { x: cx, y: cy + 3.2, "text-anchor": "middle" }, badge(player.name, names))); // colour is not the only sign
   };
   return svg("svg", { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
