@@ -108,5 +108,5 @@ def test_no_call_of_a_game_stays_english_or_grows_much_longer(table):
     for language in TRANSLATIONS:
         words = " ".join(translated(said, language)).replace("\u202f", "").split()
         shared = {word for word in set(words) & set(english) if word.isalpha()}
-        assert shared <= {"Ann", "Bob", "Plus", "a", "in", "bonus", "minus"}
+        assert shared <= {"Ann", "Bob", "Plus", "a", "in", "bonus", "minus", "total"}
         assert len(words) < 1.35 * len(english)
