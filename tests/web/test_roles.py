@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import pytest
 
-from scorekeeper.referee.sighting import Seen, Sighting
+from scorekeeper.referee.sighting import Came, Placing, Sighting, certainly
 from tests.helpers import ROOT, TENK
 from tests.web.conftest import guest
 from tests.web.hosts import PORT, two_hosts
@@ -20,7 +20,8 @@ from web.roles import ROLES, Role
 GAME = {"players": ["Ann", "Bob"]}
 # Stated here a second time, so that a slip in the table cannot open one of them.
 OWNERS = re.compile(
-    r"DELETE |.*/(system|cameras|panel|import|forget|area|focus)\b|GET /camera|GET /api/unlock"
+    r"DELETE |.*/(system|cameras|panel|import|forget|area|focus|natural)\b"
+    r"|GET /camera|GET /api/unlock"
 )
 
 
@@ -101,10 +102,11 @@ def test_what_leaves_the_owners_hands_shows_only_the_play_area(connect, table, s
     owner = connect(loop=SimpleNamespace(frame=room(shape), focus="fixed"))
     phone = guest(owner)
     phone.post("/api/games", json=GAME)
-    dice = tuple(Seen(n, face, "new", thrown=0.98) for n, face in enumerate((1, 1, 1, 2, 3, 4)))
+    faces = enumerate((1, 1, 1, 2, 3, 4))
+    dice = tuple(Placing(n, certainly(face), Came(rolled=0.98)) for n, face in faces)
     table.camera(None)
     jpeg = cv2.imencode(".jpg", room(shape))[1].tobytes()
-    table.see("waiting", Sighting(table.clock(), dice, began=table.clock(), picture=jpeg))
+    table.see("waiting", Sighting(table.clock(), dice, picture=jpeg))
     sides = {"left": 0.25, "top": 0.25, "right": 0.75, "bottom": 0.75}
     owner.post("/api/camera/area", json={"shape": shape, **sides})
     [throw] = table.snapshot.status.pictures
