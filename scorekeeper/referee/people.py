@@ -93,9 +93,10 @@ def say_no(memory: Memory, log: Log, asked: int) -> Ruling:
     """Brings the question's next reading. After the last, the dice were no throw."""
     verdict = log.verdicts[asked]
     _, *others = offered(verdict, log.before(asked), asked)
-    if not others:
-        nothing = Pick(asked, _dropped(log, asked).taken)
-        return obey(memory, log, Undo() if log.last_step == verdict else nothing)
+    if not others and log.last_step == verdict:
+        return obey(memory, log, Undo())
+    if not others:  # an undo would reverse the edit that has been made since
+        return obey(memory, log, Pick(asked, _dropped(log, asked).taken))
     order = tuple(each.number for each in others)
     taken = verdict.taken if verdict.explanation.why in verdicts.WAITS else order[0]
     log = log.play(replace(verdict, taken=taken, order=order, throw=asked))
