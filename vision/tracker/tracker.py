@@ -75,8 +75,11 @@ class Tracker:
             self.phase, self._rolled_at = "rolling", time
         elif self.phase == "rolling":
             self.phase = "reading"
+        latest = (
+            2 * LATEST if rolling else LATEST
+        )  # a slow computer would miss the rest of the roll
         is_due = (arrived and waited >= SOONEST) or time >= self._look_again_at
-        return (is_due and not rolling) or min(waited, time - self._stirred_at) > LATEST
+        return (is_due and not rolling) or min(waited, time - self._stirred_at) > latest
 
     def _read(self) -> Rest | None:
         motion, scene = self._motion, self.scene
