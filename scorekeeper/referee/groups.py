@@ -62,10 +62,11 @@ def group_of(
 ) -> Group:
     """`unknown` are the placings in sight that the hypothesis has yet to account for."""
     ids, mid_throw = {each.id for each in split.thrown}, bool(split.thrown or hypothesis.unfinished)
+    thrown = len(ids) + len(hypothesis.unfinished.placings if hypothesis.unfinished else ())
     rest = [each for each in unknown if each.id not in ids]
     ways = [*HANDLED, "phantom"] + ["knock"] * (mid_throw or evidence.sighting.moving)
     others, cost, why = hypothesis.whereabouts.placed(
-        rest, hypothesis.game, evidence.sighting, ways
+        rest, hypothesis.game, evidence.sighting, ways, thrown
     )
     cost += split.cost + costs.INTERRUPTED * (mid_throw and why in HANDLED)
     knocked = rest[0].face if why == "knock" and len(rest) == 1 else None

@@ -69,9 +69,17 @@ class Whereabouts:
         return (True, False) in last or (False, True) not in last
 
     def placed(
-        self, placings: Sequence[Placing], game: Game, sighting: Sighting, ways: Collection[str]
+        self,
+        placings: Sequence[Placing],
+        game: Game,
+        sighting: Sighting,
+        ways: Collection[str],
+        thrown: int = 0,
     ) -> tuple["Whereabouts", float, str]:
-        """With placings that are no throw, each explained in its likeliest way; and the boldest."""
+        """With placings that are no throw, each explained in its likeliest way; and the boldest.
+
+        So many dice are `thrown` beside them, which something that only looks like a die cannot be.
+        """
         if not placings:
             return self, 0, "no_throw"
         dice, ignored, keepable = list(self.dice), set(self.ignored), scoring(game)
@@ -82,7 +90,8 @@ class Whereabouts:
         for placing in sorted(
             placings, key=lambda each: (-round(each.real), each.face not in faces)
         ):
-            options = _ways(placing, [dice[n] for n in away], game, sighting)
+            free = [dice[n] for n in away] if len(away) > thrown or placing.real > 0.5 else []
+            options = _ways(placing, free, game, sighting)
             why = min(
                 (way for way in options if way in ways), key=lambda way: sum(options[way][:3])
             )

@@ -203,6 +203,16 @@ def test_a_die_stops_late(evening):
     assert (evening.scored[1:], evening.status.questions) == (["235"], 0)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_dice_that_a_hand_puts_down_one_by_one_are_nothing(evening, seed):
+    evening.tray = SimulatedTable(seed, room=["slow"] * (seed % 2))
+    evening.tray.side = 90 * seed
+    evening.eye.tracker.restart()
+    evening.do()
+    evening.do(evening.tray.put_down(dice("123455"), at_edge=False))
+    assert (evening.scored, evening.question) == ([], None)
+
+
 def test_dice_are_set_down_from_a_hand_and_then_come_from_under_a_cup(evening):
     evening.do(evening.tray.put_down(dice("223346"), at_edge=False))
     evening.take()

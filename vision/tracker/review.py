@@ -14,6 +14,7 @@ FLIGHT = 8  # thumbnails from when dice leave the hand until most have stopped
 STRIKES = 0.7  # seconds before most have stopped, from which they can knock a die away
 REACH = 2.5  # die widths from a hand, beyond which it cannot have put a die down
 UNSEEN_ROLL = 0.45  # the chance of a roll that no frame shows, if a die has come with no hand near
+IN_THE_FINGERS = 0.99  # that it was only turned, if it shows where one lay and is still held
 
 
 class Review:
@@ -54,13 +55,16 @@ class Review:
     def came_at(self, die: Die) -> float:
         return self._motion.time_at(self._age(die))
 
-    def came(self, die: Die) -> dict[str, float]:
+    def came(self, die: Die, unseen: Sequence[Die] = ()) -> dict[str, float]:
+        """What the net says, checked against where the hands were. `unseen` dice are under one."""
         came, age = self._arrivals.came(self._past, *self._spot(die)), self._age(die)
         ages = range(age + 1, min(age + 4, len(self._past)), 2)
+        rolled = 0.0  # the chance that is moved from its having been put there
         if came["put"] > 0.5 and ages and not any(self.hides(die, each, REACH) for each in ages):
-            moved = came["put"] * UNSEEN_ROLL
-            came |= {"put": came["put"] - moved, "rolled": came["rolled"] + moved}
-        return came
+            rolled = came["put"] * UNSEEN_ROLL
+        elif any(die.distance(each) < REACH for each in unseen):
+            rolled = -came["rolled"] * IN_THE_FINGERS * all(self.hides(die, n) for n in (0, *ages))
+        return came | {"put": came["put"] - rolled, "rolled": came["rolled"] + rolled}
 
     def side(self, thrown: Sequence[Die]) -> float | None:
         return self._segmenter.side(self._past, median_high(map(self._age, thrown)), self._width)

@@ -61,10 +61,11 @@ class Scene:
         size = self.die_size or median(die.size for die in [p.die for p in present] + steady)
         review = Review(motion, size, self.segmenter, self._arrivals)
         self.hands = review.hands(0)
+        unseen = [each.die for each in missing if each.state == "hidden"]
         for die in steady:
             is_fingertip = die in reading.suspects and review.hides(die)
             if not is_fingertip and not self._was_there(die, review, grey, time):
-                self._add(die, review.came(die), grey, time)
+                self._add(die, review.came(die, unseen), grey, time)
         for each in (each for each in missing if each.until < time):
             replaced = any(die.distance(each.die) < OVERLAP for die in steady)
             each.state = "hidden" if review.hides(each.die) and not replaced else "gone"

@@ -15,6 +15,7 @@ from vision.tracker.placing import Rest
 from vision.tracker.scene import Scene
 
 BLACK = 24  # of 255, for the brightest spot of a frame
+CALM = 0.04  # of the most that has moved since the last reading
 # The rest are in seconds.
 BUSY_PACE = 0.05  # between the frames that are used; a die rolls for 0.25 or more
 IDLE_PACE = 0.12  # the same at an idle table
@@ -64,7 +65,8 @@ class Tracker:
 
     def _is_time_to_read(self, time: float) -> bool:
         motion, waited = self._motion, time - self._last_read.time
-        if not motion.moving.any():
+        self._most_moved = max(self._most_moved, moved := int(motion.moving.sum()))
+        if not moved:
             changed = self.busy and motion.has_changed(self._last_read)
             self.busy = changed or self.phase != "waiting"
             return self.busy or time >= min(self._look_again_at, self._repeat_at)
@@ -75,15 +77,15 @@ class Tracker:
             self.phase, self._rolled_at = "rolling", time
         elif self.phase == "rolling":
             self.phase = "reading"
-        latest = (
-            2 * LATEST if rolling else LATEST
-        )  # a slow computer would miss the rest of the roll
+        if moved < CALM * self._most_moved:  # dice on a tray that is held never quite stop
+            return True
         is_due = (arrived and waited >= SOONEST) or time >= self._look_again_at
-        return (is_due and not rolling) or min(waited, time - self._stirred_at) > latest
+        return (is_due and not rolling) or min(waited, time - self._stirred_at) > LATEST
 
     def _read(self) -> Rest | None:
         motion, scene = self._motion, self.scene
         self._last_read, frame, time = motion.now, motion.now.frame, motion.now.time
+        self._most_moved = 0
         scene.take(self.area.within(self._reader.read(frame, scene.die_size), frame), motion)
         new = [each for each in scene.placings if each.since == time]
         if any(each.thrown > 0.5 for each in new):

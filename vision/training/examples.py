@@ -54,7 +54,7 @@ def clips(take: Take, rng: Rng) -> Iterator[tuple[Array, int]]:
             continue
         for _ in range(2 if die.way in ("put", "cup") else 1):
             now = in_sight[min(rng.geometric(0.22), len(in_sight)) - 1]
-            past, way = _with_gaps(shots[now::-1], rng), die.way.replace("knocked", "rolled")
+            past, way = _with_gaps(shots[now::-1], rng), die.way
             if way != "raised" and rng.random() < 0.02:
                 past, way = _after_a_jolt(shots[now], rng), "put"
             yield clip(past, die.place), arrival.WAYS.index(way)

@@ -134,13 +134,13 @@ def export(net: nn.Module, name: str, side: int) -> None:
 
 @click.command(help=__doc__)
 @click.argument("hands", type=click.Path(exists=True, path_type=Path))
-@click.option("--tables", default=700)
-@click.option("--steps", default=6000)
+@click.option("--tables", default=2000)
+@click.option("--steps", default=30_000, help="For the arrival net. The segmenter gets a sixth.")
 def main(hands: Path, tables: int, steps: int) -> None:
     cv2.setNumThreads(0)
     with Pool() as pool:
         takes = pool.map(partial(footage.film, photos=sorted(hands.glob("*.jpg"))), range(tables))
-    export(train_segmenter(takes, steps), "segmenter", examples.SIDE)
+    export(train_segmenter(takes, steps // 6), "segmenter", examples.SIDE)
     export(train_arrival(takes, steps), "arrival", arrival.SIDE)
 
 

@@ -172,14 +172,6 @@ def test_its_work_is_drawn(tmp_path):
     assert CliRunner().invoke(draw, [str(video), "1", str(picture)]).exit_code  # no overwriting
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_dice_that_a_hand_puts_down_were_not_thrown(reader, seed):
-    watched = Watched(reader, seed, "slow" if seed % 2 else "")
-    watched.table.side = 90 * seed
-    rests = watched.do(watched.table.put_down([1, 2, 3, 4, 5, 6], at_edge=False))
-    assert came(rests) == {"put": [1, 2, 3, 4, 5, 6]}
-
-
 @pytest.mark.parametrize("side", [0, 90, 180, 270])
 def test_a_hand_in_the_first_frame_leaves_nothing_behind(watched, side):
     watched.table.side = side
