@@ -39,13 +39,13 @@ ROLL_OFF = 3.2  # instead, before the first turn, for each die after the first t
 
 # Dice that are a throw.
 LEFTOVER = 8.0  # a die that cannot have been kept lies untouched
-SMALLER_KEEP = 0.7  # less was kept than could have been
+SMALLER_KEEP = 1.2  # less was kept than could have been
 NO_HOT_DICE = 3.0  # instead, if all the dice could have been
 MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
 MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
 SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
 TOO_SOON = 6.0  # the dice before had only just stopped
-PLAYED_ON = 2.5  # people count a die that is cocked
+PLAYED_ON = 1.5  # people count a die that is cocked
 UNSEEN_DIE = 4.0  # they count one that is out of view, and it has a certain face
 
 # A throw that is not finished.
@@ -57,7 +57,7 @@ AT_EDGE = 2.5  # instead, if it is at the picture's edge
 UNCLEAR = 2.0  # instead, if it is hard to read, on top of the chance that it is misread
 MORE_AGAIN = 3.0  # each further one
 ALL_AGAIN = 1.0  # instead, once for them all, if one was amiss
-LATE = 0.8  # instead of all those, if the last die comes just after the others
+LATE = 0.3  # instead of all those, if the last die comes just after the others
 FETCHED = 3.5  # a die joins it without rolling
 LIFTED_EARLY = 4.1  # some of its dice had been picked up by the time the last one came
 STILL_HIDDEN = 1.5  # instead, if they were under a hand, or another was amiss

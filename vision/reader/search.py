@@ -77,15 +77,6 @@ class Reader:
                 )
             return reading
 
-    def read_again(self, image: Array, dice: list[Die]) -> list[int | None]:
-        """The faces of known dice, at a fraction of the cost. None where a die has gone."""
-        with self._lock:
-            judgements = self._nets.judge(image, _places_of(dice))
-        return [
-            int(chances[1:].argmax()) + 1 if chances[0] < 1 - SUSPECT else None
-            for chances in judgements.chances
-        ]
-
     def _search(self, image: Array, scale: float) -> tuple[Array, Array]:
         """Places with their scores, in the image's own pixels; and the scaled picture."""
         sides = np.array(image.shape[1::-1])

@@ -38,12 +38,12 @@ def changes(logs: Array, others: Array) -> tuple[Array, Array, Array]:
 
 
 class Glance:
-    """A frame's thumbnail, and its detail: what is left when shadows and flicker are taken out."""
+    """A frame in grey, its thumbnail, and the detail left when shadows and flicker are out."""
 
     def __init__(self, frame: Array, time: float) -> None:
         scale = math.sqrt(PIXELS / frame.shape[0] / frame.shape[1])
         width, height = (max(8, round(side * scale)) for side in frame.shape[1::-1])
-        self.frame, self.time = frame, time
+        self.grey, self.time = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), time
         self.thumbnail = cv2.resize(
             cv2.resize(frame, (2 * width, 2 * height)), (width, height), None, 0, 0, cv2.INTER_AREA
         )

@@ -25,7 +25,7 @@ class Review:
     ) -> None:
         self._motion, self._past = motion, motion.past
         self._segmenter, self._arrivals = segmenter, arrivals
-        self._zoom = motion.now.thumbnail.shape[1] / motion.now.frame.shape[1]
+        self._zoom = motion.now.thumbnail.shape[1] / motion.now.grey.shape[1]
         self._width = die_size * self._zoom
         self._ages: dict[Die, int] = {}
         self._hands: dict[int, Array] = {}

@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import count
 from statistics import median
 
-import cv2
 import numpy as np
 
 from vision.reading import Array, Die, Reading
@@ -44,8 +43,7 @@ class Scene:
 
     def take(self, reading: Reading, motion: Motion) -> None:
         """`reading` is of the motion's latest frame."""
-        time, frame = motion.now.time, motion.now.frame
-        grey, before = (cv2.cvtColor(f, cv2.COLOR_BGR2GRAY) for f in (frame, motion.before.frame))
+        time, grey, before = motion.now.time, motion.now.grey, motion.before.grey
         self.placings = [
             p for p in self.placings if p.state != "gone" or p.until > time - REMEMBERED
         ]

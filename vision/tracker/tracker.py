@@ -14,7 +14,7 @@ from vision.tracker.motion import Motion
 from vision.tracker.placing import Rest
 from vision.tracker.scene import Scene
 
-BLACK = 24  # of 255, for the brightest spot of a frame
+BLACK = 20  # of 255, for the brightest spot of a frame
 CALM = 0.04  # of the most that has moved since the last reading
 # The rest are in seconds.
 BUSY_PACE = 0.05  # between the frames that are used; a die rolls for 0.25 or more
@@ -51,17 +51,17 @@ class Tracker:
         rows, columns = self._motion.moving.shape
         self._inside = self.area.depth(*np.ogrid[0 : 1 : rows * 1j, 0 : 1 : columns * 1j][::-1]) > 0
         self._bare_at = np.full((rows, columns), time)  # when each spot was last free of hands
-        return self._read()
+        return self._read(frame)
 
     def update(self, frame: Array, time: float) -> Rest | None:
+        if frame[::16, ::16].max() < BLACK:  # as a camera starts
+            return None
         if self._view != (frame.shape, self.area):
             return self._begin(frame, time)
         if time - self._motion.now.time < (BUSY_PACE if self.busy else IDLE_PACE):
             return None
-        if self._motion.now.thumbnail.max() < BLACK:  # a camera starts so, and the dice were there
-            return self._begin(frame, time)
         self._motion.add(frame, time)
-        return self._read() if self._is_time_to_read(time) else None
+        return self._read(frame) if self._is_time_to_read(time) else None
 
     def _is_time_to_read(self, time: float) -> bool:
         motion, waited = self._motion, time - self._last_read.time
@@ -82,9 +82,9 @@ class Tracker:
         is_due = (arrived and waited >= SOONEST) or time >= self._look_again_at
         return (is_due and not rolling) or min(waited, time - self._stirred_at) > LATEST
 
-    def _read(self) -> Rest | None:
+    def _read(self, frame: Array) -> Rest | None:
         motion, scene = self._motion, self.scene
-        self._last_read, frame, time = motion.now, motion.now.frame, motion.now.time
+        self._last_read, time = motion.now, motion.now.time
         self._most_moved = 0
         scene.take(self.area.within(self._reader.read(frame, scene.die_size), frame), motion)
         new = [each for each in scene.placings if each.since == time]
