@@ -42,6 +42,7 @@ class Unfinished(NamedTuple):
     cover: float = 0  # the least since they came
     paid: float = 0  # the part of its hypothesis's cost that is worked out anew with each sighting
     trouble: float = 0  # what it will cost for good, if another die does come
+    put_off: bool = False  # its ruling is
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from scorekeeper.game.moves import (
 )
 from scorekeeper.game.state import Game
 from scorekeeper.referee import answers, costs, presses, referee, verdicts
-from scorekeeper.referee.beam import Hypothesis, Unfinished, advance, ranked
+from scorekeeper.referee.beam import Beam, Hypothesis, Unfinished, advance, ranked
 from scorekeeper.referee.readings import offered
 from scorekeeper.referee.referee import Memory, Ruling, rule, settle, write
 from scorekeeper.referee.seats import Seats
@@ -51,8 +51,10 @@ def obey(memory: Memory, log: Log, move: Move) -> Ruling:
         if ruling.log is log:
             raise Illegal(ruling.refusal or "")
         return ruling
-    if not isinstance(move, ThrowDice | KeepDice | Pick):  # which stand for the dice that wait
-        memory, log = settle(memory, log)
+    stands_for_them = isinstance(move, ThrowDice) or (
+        isinstance(move, Pick) and move.throw == log.asked
+    )
+    put_off = None if stands_for_them else _put_off(memory.beam[0])
     if isinstance(move, Pick):
         memory, after = _pick(memory, log, move)
     else:
@@ -66,7 +68,20 @@ def obey(memory: Memory, log: Log, move: Move) -> Ruling:
         memory = replace(memory, press=None)
     if after.asked and after.asked == log.asked and after.game.next_sizes != log.game.next_sizes:
         return _look_again(memory, after, after.asked)
-    return Ruling(_following(memory, after), after)
+    memory = _following(memory, after)
+    if put_off:  # those dice are still to be ruled on, in the game as it now is
+        memory = replace(memory, beam=_with(put_off, memory.beam), deferred=True)
+    return Ruling(memory, after)
+
+
+def _put_off(hypothesis: Hypothesis | None) -> Unfinished | None:
+    """Its dice, of which the log says nothing yet."""
+    throw = hypothesis.unfinished if hypothesis else None
+    return throw._replace(paid=0) if throw and throw.put_off else None
+
+
+def _with(throw: Unfinished, beam: Beam) -> Beam:
+    return tuple(replace(each, unfinished=throw) for each in beam)
 
 
 def press(memory: Memory, log: Log, time: float | None) -> Ruling:
@@ -127,7 +142,8 @@ def _pick(memory: Memory, log: Log, move: Pick) -> tuple[Memory, Log]:
         return memory, after
     beam = advance(candidates, answered.id)
     for each in later:
-        beam = advance(each.explain(beam), each.id)
+        put_off = _put_off(each.before)
+        beam = advance(each.explain(_with(put_off, beam) if put_off else beam), each.id)
     # A throw that is now taken to lack a die can no longer be asked about, so it is marked.
     moves = (answered, *(replace(each, unresolved=bool(beam[0].unfinished)) for each in later))
     return write(replace(memory, beam=beam, open=moves), after, [])
@@ -145,7 +161,7 @@ def _over_question(log: Log, asked: int, move: Move) -> Log:
     if in_play or isinstance(move, ThrowDice | KeepDice):
         dropped = _dropped(log, asked)
         likeliest = _taken_as_said(log, asked)
-        for settled in (likeliest, dropped) if isinstance(move, KeepDice) else (dropped, likeliest):
+        for settled in (likeliest,) if isinstance(move, KeepDice) else (dropped, likeliest):
             with suppress(Illegal):
                 checked = log.play(settled).play(move).moves[-1]
                 return log.then(checked, settled)

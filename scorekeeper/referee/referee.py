@@ -223,10 +223,12 @@ def rule(
 
     `step` is its candidates and their beam, if those have been worked out already.
     """
-    move = OpenMove(len(log.moves) + 1, facts, memory.beam[0], explain)
     candidates = step[0] if step else explain(memory.beam)
-    beam = step[1] if step else advance(candidates, move.id)
-    taken, moves = beam[0].explanations[-1], (*memory.open, move)
+    beam = step[1] if step else advance(candidates, len(log.moves) + 1)
+    taken = beam[0].explanations[-1]
+    before = next(each.parent for each in candidates if each.explanation is taken)
+    move = OpenMove(len(log.moves) + 1, facts, before, explain)
+    moves = (*memory.open, move)
     own_rivals = rivals(beam, moves).get(len(memory.open), [])
     entry = verdicts.first(taken, own_rivals, candidates, move, memory.press is not None)
     if isinstance(entry, Verdict) and entry.standing == "asked" and not may_ask:

@@ -117,7 +117,10 @@ class _Search:
                 whole += [self._whole(group, each, thrower, aside, extra) for each in guesses]
         if self.evidence.deferring and waits:  # meanwhile it costs what its likeliest outcome would
             outcomes = [c.cost - group.cost for c in whole] + [w.paid for w in waits.values()]
-            whole, waits = [], {why: w._replace(paid=min(outcomes)) for why, w in waits.items()}
+            whole, waits = (
+                [],
+                {why: w._replace(paid=min(outcomes), put_off=True) for why, w in waits.items()},
+            )
         return whole + [
             self._waiting(group, each, why if is_news else "no_throw")
             for why, each in waits.items()

@@ -40,7 +40,7 @@ class OpenMove:
 
     id: int
     facts: Doubt  # what was seen; its kind is the trouble that the camera reported, if any
-    before: Hypothesis | None = None  # the best before it; None if it came before a restart
+    before: Hypothesis | None = None  # that the best came from; None if it came before a restart
     explain: Explain = lambda _: []
     unresolved: bool = False  # a rival has left the beam without being refuted, so its mark stays
 
@@ -119,8 +119,9 @@ def first(
     if not others and taken.why not in WAITS + SURPRISES:
         step, *more = taken.steps or (None,)
         return step if isinstance(step, ThrowDice | Bank) and not more else Verdict((taken,))
-    parent = next(each.parent for each in candidates if each.explanation is taken)
-    answers = _answers([taken, *others], [each for each in candidates if each.parent is parent])
+    answers = _answers(
+        [taken, *others], [each for each in candidates if each.parent is move.before]
+    )
     doubt = _doubt(taken, others, move.facts)
     # Whose throw it is can wait for later play, unless a press would bank it first.
     can_wait = doubt.kind in ("press", "seat") or (doubt.kind == "whose" and not press_waits)

@@ -47,6 +47,7 @@ class Tracker:
         self.scene.clear()
         self._stirred_at = self._rolled_at = self._arrived_at = -math.inf
         self._reported: object = None
+        self._most_moved, self._look_again_at = 0, math.inf
         self._began, self._changed_at, self._repeat_at = time, time, math.inf
         rows, columns = self._motion.moving.shape
         self._inside = self.area.depth(*np.ogrid[0 : 1 : rows * 1j, 0 : 1 : columns * 1j][::-1]) > 0

@@ -3,7 +3,17 @@
 import pytest
 
 from scorekeeper import Illegal
-from scorekeeper.game.moves import Correct, HandOver, SetScore, SetTurn, Stray, Undo
+from scorekeeper.game.moves import (
+    Adjust,
+    Correct,
+    HandOver,
+    KeepDice,
+    Pick,
+    SetScore,
+    SetTurn,
+    Stray,
+    Undo,
+)
 from scorekeeper.view.undone import undone
 from tests.helpers import ZERO, moves, totals
 from tests.scorekeeper.referee.tray import Tray
@@ -191,3 +201,51 @@ def test_a_stray_press_just_before_a_restart_is_still_taken_back(tmp_path):
     tray.press()  # which ends the pause
     tray.turn("52334")
     assert (tray.standing, tray.asking) == (([0, 0], 0, 150), None)
+
+
+def test_answering_an_old_mark_loses_no_throw_whose_ruling_is_put_off(tray):
+    tray.throw("111235", doubt="cocked")
+    tray.press()
+    tray.turn("555234")
+    tray.turn("234", chance=0.8, cover=0.3, waits=False)
+    [mark] = tray.log.marks
+    tray.tap(Pick(mark.throw, mark.verdict.taken))
+    tray.rest(idle=8)
+    assert [throw.dice for throw in tray.game.turns[-1].throws][1:] == [(2, 3, 4)]
+
+
+def test_changing_an_old_answer_loses_no_later_throw_that_came_in_two_sightings(tray):
+    tray.throw("223341", doubt="unclear")
+    question = tray.question
+    tray.turn("523", cover=1, moving=True, waits=False)
+    tray.throw("46", after=0.2)
+    tray.press()
+    tray.table.answer(question["id"], [each["face"] for each in question["answers"]].index(5))
+    assert totals(tray.game) == [100, 0]
+
+
+@pytest.mark.parametrize("waits", [False, True])
+def test_naming_the_last_keep_loses_no_throw_that_waits(tray, waits):
+    tray.turn("111234")
+    tray.turn("234", doubt="cocked", waits=waits)
+    tray.tap(KeepDice((1, 1, 1)))
+    tray.take("4")
+    tray.throw("5")
+    assert (tray.game.turn_points, tray.marks) == (1050, [])
+
+
+def test_a_hold_takes_back_a_mistaken_press_and_the_dice_that_wait_then_count(tray):
+    tray.turn("111234")
+    tray.press()
+    tray.turn("155", waits=False)
+    tray.table.hold()
+    tray.rest(idle=4)
+    assert tray.standing == ([0, 0], 0, 1200)
+
+
+def test_a_die_still_joins_its_throw_after_an_edit_of_something_else(tray):
+    tray.throw("111235", doubt="cocked", waits=False)
+    tray.tap(Adjust(1, 100))
+    tray.take("5")
+    tray.throw("1")
+    assert (tray.standing, tray.marks) == (([0, 100], 0, 1100), [])
