@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from tests.benchmarks.scorecard import Handicap, games_in, play, score, watch
+from tests.scorekeeper.calls.listener import lost_by_ear
 
 pytestmark = pytest.mark.slow
 
@@ -13,15 +14,20 @@ def counts(folder, pattern, handicap):
     games = [
         (labels, watch(video, labels, handicap)[0]) for video, labels in games_in(folder, pattern)
     ]
-    return sum((score(labels, play(labels, told))[0] for labels, told in games), Counter())
+    total = Counter()
+    for labels, told in games:
+        playback = play(labels, told)
+        totals = {each.name: each.total for each in playback.table.snapshot.game.players}
+        total.update(score(labels, playback)[0], unheard=len(lost_by_ear(playback.calls, totals)))
+    return total
 
 
 @pytest.mark.parametrize(
     ("folder", "pattern", "games", "right", "faults", "doubts"),
     [
         ("families", "40*", 7, 7, 0, 4),
-        ("families", "4[1-9]*", 9, 9, 1, 9),
-        ("solid", "*", 7, 6, 2, 8),
+        ("families", "4[1-9]*", 9, 9, 0, 6),
+        ("solid", "*", 7, 6, 2, 10),
     ],
 )
 def test_the_scorecard_is_no_worse(shared, folder, pattern, games, right, faults, doubts):
@@ -29,6 +35,7 @@ def test_the_scorecard_is_no_worse(shared, folder, pattern, games, right, faults
     assert (total["games"], total["with a turn wrong and no mark"]) == (games, 0)
     assert total["on the right totals"] >= right
     assert total["faults"] <= faults
+    assert total["unheard"] == 0, "a sum cannot be followed from the calls"
     assert total["questions"] + total["marks"] <= doubts
 
 

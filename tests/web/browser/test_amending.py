@@ -133,7 +133,7 @@ def test_a_question_is_on_every_screen_and_the_first_answer_wins(rig, visit):
     for page in (phone, tv):
         expect(page.locator("#question")).to_contain_text("cocked")
         expect(page.locator("#question img")).to_be_visible()
-    tap(phone, phone.locator("#question").get_by_role("button", name="1 (Ann: 1,000)"))
+    tap(phone, phone.locator("#question").get_by_role("button", name="1, Ann: 1,000"))
     expect(tv.locator("#question")).to_be_hidden()
     expect(tv.locator("#turn-points")).to_have_text("1,000")
     expect(phone.locator("#picture")).to_be_visible()
@@ -160,7 +160,7 @@ def test_one_tap_settles_a_mark_and_a_win_that_hangs_on_it_says_so(rig, visit):
     expect(phone.locator("#grid [data-marked]")).to_have_count(1)
     expect(phone.locator("#marks img")).to_be_visible()
     expect(phone.get_by_role("link", name="Save the last few turns")).to_be_visible()
-    tap(phone, phone.locator("#marks").get_by_role("button", name="5 (Ann: 250)"))
+    tap(phone, phone.locator("#marks").get_by_role("button", name="5, Ann: 250"))
     tap(phone, "Make the change")
     expect(phone.locator("tfoot td")).to_have_text(["250", "500"])
     expect(phone.locator("#marks")).to_be_empty()

@@ -76,7 +76,7 @@ def test_a_second_page_follows_a_newer_area_and_cannot_overwrite_it_unseen(filme
     newer = eventually(lambda: (now := area(filmed)) != WHOLE and now)
     tap(second, "Round")
     tap(second, "Save")
-    expect(second.locator("#toast")).to_contain_text("has changed since this was opened")
+    expect(second.locator("#toast")).to_contain_text("was changed on another screen")
     assert area(filmed) == newer
 
     expect(second.locator("[name=left]")).to_have_value("0.2")

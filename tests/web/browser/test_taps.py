@@ -84,7 +84,7 @@ def test_a_double_tap_on_an_answer_leaves_the_next_question_open(rig, visit):
     rig.see("122346", "cocked")
     phone = visit(rig)
     expect(phone.locator("#question img")).to_have_js_property("complete", True)
-    spot = aim(phone, "Not a throw (Ann: 0)")
+    spot = aim(phone, "Not a throw, Ann: 0")
     hurry(phone, 2)
     with phone.expect_response("**/api/question"):
         phone.touchscreen.tap(*spot)
@@ -94,7 +94,7 @@ def test_a_double_tap_on_an_answer_leaves_the_next_question_open(rig, visit):
     )
     expect(phone.locator("#question img")).to_have_js_property("complete", True)
     phone.touchscreen.tap(*spot)
-    assert aim(phone, "Not a throw (Ann: 0)") == spot
+    assert aim(phone, "Not a throw, Ann: 0") == spot
     assert rig.get("/api/question")["question"]
 
 

@@ -19,7 +19,7 @@ function card(doubt, key, photo, choose, setDice) {
   const pick = action((answer) => choose(answer.number));
   const answerWith = (dice) => answers.find((answer) => same(answer.dice, sorted(dice)));
   const control = (answer, content, attributes = {}) => button(content, () => pick(answer), {
-    "aria-label": `${answer.label} (${answer.worth})`, "data-key": `${key}-${answer.number}`, ...attributes,
+    "aria-label": `${answer.label}, ${answer.worth}`, "data-key": `${key}-${answer.number}`, ...attributes,
   });
 
   /** Any face for one die, or none. */
