@@ -14,6 +14,7 @@ FLIGHT = 8  # thumbnails from when dice leave the hand until most have stopped
 STRIKES = 0.7  # seconds before most have stopped, from which they can knock a die away
 REACH = 2.5  # die widths from a hand, beyond which it cannot have put a die down
 UNSEEN_ROLL = 0.45  # the chance of a roll that no frame shows, if a die has come with no hand near
+PLAINLY = 0.95  # a chance of a roll that no hand overrules
 IN_THE_FINGERS = 0.99  # that it was only turned, if it shows where one lay and is still held
 
 
@@ -62,7 +63,7 @@ class Review:
         rolled = 0.0  # the chance that is moved from its having been put there
         if came["put"] > 0.5 and ages and not any(self.hides(die, each, REACH) for each in ages):
             rolled = came["put"] * UNSEEN_ROLL
-        elif any(die.distance(each) < REACH for each in unseen):
+        elif came["rolled"] < PLAINLY and any(die.distance(each) < REACH for each in unseen):
             rolled = -came["rolled"] * IN_THE_FINGERS * all(self.hides(die, n) for n in (0, *ages))
         return came | {"put": came["put"] - rolled, "rolled": came["rolled"] + rolled}
 

@@ -19,6 +19,8 @@ from vision.tracker.template import ALIKE, SAME, Template
 IN_PLACE = 0.45  # die widths by which a die may be nudged, and still be the same placing
 OVERLAP = 0.75  # die widths; two dice cannot lie closer
 SETTLING = 0.6  # seconds after it came, in which a die may yet topple onto another face
+LONGEST_HIDDEN = 15.0  # seconds, after which a die is taken to have gone
+BRIEFLY = 2.5  # seconds under a hand, in which a die can hardly have been taken and thrown
 REMEMBERED = 8.0  # seconds for which a die that seems to have gone may prove to be there still
 YET_TO_STOP = 0.008  # a knocked die is as likely to be still rolling as to lie four widths away
 ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
@@ -59,13 +61,14 @@ class Scene:
         size = self.die_size or median(die.size for die in [p.die for p in present] + steady)
         review = Review(motion, size, self.segmenter, self._arrivals)
         self.hands = review.hands(0)
-        unseen = [each.die for each in missing if each.state == "hidden"]
+        unseen = [p.die for p in missing if p.state == "hidden" and time - p.until < BRIEFLY]
         for die in steady:
             is_fingertip = die in reading.suspects and review.hides(die)
             if not is_fingertip and not self._was_there(die, review, grey, time):
                 self._add(die, review.came(die, unseen), grey, time)
         for each in (each for each in missing if each.until < time):
             replaced = any(die.distance(each.die) < OVERLAP for die in steady)
+            replaced |= time - each.until > LONGEST_HIDDEN
             each.state = "hidden" if review.hides(each.die) and not replaced else "gone"
             each.went = time
         arrivals = [each for each in self.placings if each.since == time]
@@ -84,6 +87,8 @@ class Scene:
             alike = each.template.find(grey, die.x, die.y)[0] > ALIKE
             on_the_table = each.state == "lying" and each.came["raised"] < 0.5
             same_face = die.face == each.die.face or die.doubt or each.die.doubt
+            if each.state == "hidden" and not (same_face and time - each.until < BRIEFLY):
+                continue
             if on_the_table and time - each.since < SETTLING and not alike:
                 each.forget()
             elif not (alike or (on_the_table and same_face and die.distance(each.die) < IN_PLACE)):
@@ -104,10 +109,10 @@ class Scene:
     def _was_there(self, die: Die, review: Review, grey: Array, time: float) -> bool:
         """Was it only in a shadow, or under a hand that the segmenter missed?"""
         for old in self.placings:
-            if old.until < time and die.distance(old.die) < IN_PLACE / 2:
+            if old.until < time and die.distance(old.die) < IN_PLACE:
                 likeness = old.template.find(grey, die.x, die.y)[0]
                 all_along = review.came_at(die) <= old.until and die.face == old.die.face
-                if all_along or (likeness > SAME and review.came(die)["rolled"] < 0.9):
+                if all_along or (likeness > ALIKE and review.came(die)["rolled"] < 0.9):
                     old.read(die, grey, time)
                     return True
         return False

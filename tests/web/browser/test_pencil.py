@@ -136,5 +136,6 @@ def test_the_next_players_press_is_no_repeat_of_one_whose_reply_was_lost(rig, vi
     page.unroute_all()
     rig.play("522346")
     expect(page.locator("#bank")).to_have_text("Bank 50")
+    page.wait_for_timeout(1100)  # or the button takes it for a double press
     page.keyboard.press("Space")
     eventually(lambda: rig.get()["players"][1]["total"] == 50)
