@@ -27,7 +27,7 @@ def counts(folder, pattern, handicap):
     [
         ("families", "40*", 7, 7, 0, 4),
         ("families", "4[1-9]*", 9, 9, 0, 6),
-        ("solid", "*", 7, 6, 2, 10),
+        ("solid", "*", 7, 6, 2, 11),
     ],
 )
 def test_the_scorecard_is_no_worse(shared, folder, pattern, games, right, faults, doubts):

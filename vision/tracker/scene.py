@@ -109,10 +109,11 @@ class Scene:
     def _was_there(self, die: Die, review: Review, grey: Array, time: float) -> bool:
         """Was it only in a shadow, or under a hand that the segmenter missed?"""
         for old in self.placings:
-            if old.until < time and die.distance(old.die) < IN_PLACE:
-                likeness = old.template.find(grey, die.x, die.y)[0]
-                all_along = review.came_at(die) <= old.until and die.face == old.die.face
-                if all_along or (likeness > ALIKE and review.came(die)["rolled"] < 0.9):
+            there = die.face == old.die.face and die.distance(old.die) < IN_PLACE / 2
+            if there and old.until < time:
+                alike = old.template.find(grey, die.x, die.y)[0] > SAME
+                all_along = review.came_at(die) <= old.until
+                if all_along or (alike and review.came(die)["rolled"] < 0.9):
                     old.read(die, grey, time)
                     return True
         return False

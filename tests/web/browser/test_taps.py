@@ -59,7 +59,8 @@ def test_a_double_tap_on_close_does_not_reach_the_dock(rig, visit, script):
     version = rig.new_game(script, ["Ann"], target=1000)["version"]
     phone = visit(rig)
     under = aim(phone, phone.locator("#actions .primary:visible"))
-    for opener in ("Menu", "4: correct this die"):
+    won = rig.get()["winner"] is not None  # the winner's card has no dice to tap
+    for opener in ["Menu"] if won else ["Menu", "4: correct this die"]:
         tap(phone, opener)
         box = control(phone, "Close").bounding_box()
         assert box["y"] < under[1] < box["y"] + box["height"]
