@@ -18,11 +18,12 @@ def test_a_zero_that_a_phone_strikes_out_leaves_the_tv(rig, visit):
     expect(tv.locator("#last-turns li")).to_have_count(2)
 
 
-def test_the_win_card_says_whose_dice_it_shows(rig, visit):
+def test_the_win_card_shows_the_winners_game_and_not_the_last_dice(rig, visit):
     rig.new_game(f"111234 bank {ZERO}", target=1000)
     card = visit(rig).locator("#turn")
     expect(card).to_contain_text("Ann wins!")
-    expect(card).to_contain_text("The last throw was Bob's")
+    expect(card).to_contain_text("All in one turn.")
+    expect(card.locator(".die")).to_have_count(0)
 
 
 def test_a_pause_says_that_typed_dice_count_and_they_do(rig, visit):
