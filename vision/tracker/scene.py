@@ -18,6 +18,7 @@ from vision.tracker.template import ALIKE, SAME, Template
 
 IN_PLACE = 0.45  # die widths by which a die may be nudged, and still be the same placing
 OVERLAP = 0.75  # die widths; two dice cannot lie closer
+SLIDING = 0.75  # the likeness of a die to itself a moment before, if it slides a little
 SETTLING = 0.6  # seconds after it came, in which a die may yet topple onto another face
 LONGEST_HIDDEN = 15.0  # seconds, after which a die is taken to have gone
 BRIEFLY = 2.5  # seconds under a hand, in which a die can hardly have been taken and thrown
@@ -51,7 +52,7 @@ class Scene:
         ]
         read = reading.dice + reading.suspects
         new = [die for die in read if not self._is_known(die, grey, time)]
-        steady = [die for die in new if Template(grey, die).find(before, die.x, die.y)[0] > SAME]
+        steady = [die for die in new if _is_steady(die, grey, before)]
         self.unsteady = any(die not in steady and die.confidence > 0.5 for die in new)
         present = [each for each in self.placings if each.state != "gone"]
         missing = [p for p in present if p.until < time and not self._shows(p, read, grey, time)]
@@ -122,6 +123,12 @@ class Scene:
         self.placings.append(new := Placing(next(self._ids), die, came, grey, time))
         if not die.doubt and new.came["raised"] < 0.5:
             self._widths.append(die.size)
+
+
+def _is_steady(die: Die, grey: Array, before: Array) -> bool:
+    """One that is read clearly does not tumble, though it may slide as a tray is tipped."""
+    likeness = Template(grey, die).find(before, die.x, die.y)[0]
+    return likeness > (SLIDING if die.confidence > 0.98 else SAME)
 
 
 def _share_the_blow(old: Placing, new: list[Placing]) -> None:
