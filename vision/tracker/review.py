@@ -57,7 +57,7 @@ class Review:
         return self._motion.time_at(self._age(die))
 
     def came(self, die: Die, unseen: Sequence[Die] = ()) -> dict[str, float]:
-        """What the net says, checked against where the hands were. `unseen` dice are under one."""
+        """What the net says, checked against where the hands were. `unseen` dice have just gone."""
         came, age = self._arrivals.came(self._past, *self._spot(die)), self._age(die)
         ages = range(age + 1, min(age + 4, len(self._past)), 2)
         rolled = 0.0  # the chance that is moved from its having been put there

@@ -62,7 +62,7 @@ class Scene:
         size = self.die_size or median(die.size for die in [p.die for p in present] + steady)
         review = Review(motion, size, self.segmenter, self._arrivals)
         self.hands = review.hands(0)
-        unseen = [p.die for p in missing if p.state == "hidden" and time - p.until < BRIEFLY]
+        unseen = [p.die for p in missing if time - p.until < BRIEFLY]
         for die in steady:
             is_fingertip = die in reading.suspects and review.hides(die)
             if not is_fingertip and not self._was_there(die, review, grey, time):
