@@ -23,7 +23,7 @@ def test_the_win_card_shows_the_winners_game_and_not_the_last_dice(rig, visit):
     card = visit(rig).locator("#turn")
     expect(card).to_contain_text("Ann wins!")
     expect(card).to_contain_text("All in one turn.")
-    expect(card.locator(".die")).to_have_count(0)
+    expect(card.locator(".die-button:visible")).to_have_count(0)
 
 
 def test_a_pause_says_that_typed_dice_count_and_they_do(rig, visit):

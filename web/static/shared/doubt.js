@@ -64,7 +64,7 @@ function card(doubt, key, photo, choose, setDice) {
         control(answer, [die(answer.face), el("small", {}, points(answer.points))], { "data-key": `${key}-face-${answer.face}` }))),
       others.map((answer) => control(answer, [
         differs(answer) ? smallDice(answer.dice, within(answer.dice, answer.scoring)) : answer.label,
-        el("small", {}, answer.worth),
+        " ", el("small", {}, answer.worth),
       ]))),
   ];
 }
