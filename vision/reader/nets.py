@@ -16,6 +16,12 @@ CROP_SPAN = 1.75  # die widths across the judge's crop: the face, its sides and 
 FAINT = 0.12  # the least finder score that is reported
 
 
+def load(model: Path) -> cv2.dnn.Net:
+    net = cv2.dnn.readNetFromONNX(np.fromfile(model, np.uint8))
+    net.enableWinograd(False)  # on layers this thin it costs memory and saves no time
+    return net
+
+
 def shrink(image: Array, width: int, height: int) -> Array:
     """Resize at a cost that depends on the result's size alone, with four samples a pixel."""
     double = cv2.resize(image, (width * 2, height * 2), interpolation=cv2.INTER_LINEAR)
@@ -74,12 +80,9 @@ class Nets:
     """The nets, loaded. One thread may use an instance at a time."""
 
     def __init__(self, folder: Path = MODELS) -> None:
-        self._finder, self._judge, self._second = nets = [
-            cv2.dnn.readNetFromONNX(np.fromfile(folder / f"{name}.onnx", np.uint8))
-            for name in ("finder", "judge", "second")
-        ]
-        for net in nets:
-            net.enableWinograd(False)  # on layers this thin it costs memory and saves no time
+        self._finder, self._judge, self._second = (
+            load(folder / f"{name}.onnx") for name in ("finder", "judge", "second")
+        )
 
     def find(self, picture: Array) -> Array:
         """Rows of x, y, size and score. The picture's sides are multiples of 16."""

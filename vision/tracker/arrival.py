@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from vision.reader.nets import load
 from vision.reading import Array
 from vision.tracker.motion import changes, levels
-from vision.tracker.segmenter import load
+from vision.tracker.segmenter import MODELS
 
 WAYS = ("rolled", "cup", "put", "raised")  # in which a die comes to lie somewhere
 SIDE = 48  # pixels across a clip
@@ -48,7 +49,7 @@ class Arrivals:
     """One thread may use an instance at a time. Places and widths are in a thumbnail's pixels."""
 
     def __init__(self) -> None:
-        self._net = load("arrival")
+        self._net = load(MODELS / "arrival.onnx")
 
     def came(self, past: Sequence[Array], x: float, y: float, width: float) -> dict[str, float]:
         """The chance of each of the `WAYS`, from thumbnails that go back in time."""

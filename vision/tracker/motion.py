@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from vision.reader.nets import shrink
 from vision.reading import Array
 
 PIXELS = 160 * 120  # of a thumbnail
@@ -44,9 +45,7 @@ class Glance:
         scale = math.sqrt(PIXELS / frame.shape[0] / frame.shape[1])
         width, height = (max(8, round(side * scale)) for side in frame.shape[1::-1])
         self.grey, self.time = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), time
-        self.thumbnail = cv2.resize(
-            cv2.resize(frame, (2 * width, 2 * height)), (width, height), None, 0, 0, cv2.INTER_AREA
-        )
+        self.thumbnail = shrink(frame, width, height)
         logs = cv2.LUT(self.thumbnail, _LEVELS)
         self._detail = cv2.addWeighted(logs, 1, cv2.blur(logs, (7, 7)), -1, 128)
         self._low, self._high = cv2.erode(self._detail, _BESIDE), cv2.dilate(self._detail, _BESIDE)

@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from vision.reader.nets import load
 from vision.reading import Array
 from vision.tracker.motion import changes, levels
 
@@ -16,12 +17,6 @@ CELL = 4  # of those pixels to a cell of its mask
 AGES = (0, 2, 10, 25, 55, 99)  # of the thumbnails that it is shown
 LONGEST_ROLL = 16  # thumbnails
 ONE_ARM = 0.75  # the length of the mean of directions; two arms from two sides give less
-
-
-def load(name: str) -> cv2.dnn.Net:
-    net = cv2.dnn.readNetFromONNX(np.fromfile(MODELS / f"{name}.onnx", np.uint8))
-    net.enableWinograd(False)  # on layers this thin it costs memory and saves no time
-    return net
 
 
 def scaled(thumbnail: Array, die_width: float) -> Array:
@@ -41,7 +36,7 @@ class Segmenter:
     """One thread may use an instance at a time."""
 
     def __init__(self) -> None:
-        self._net = load("segmenter")
+        self._net = load(MODELS / "segmenter.onnx")
 
     def hands(self, past: Sequence[Array], die_width: float) -> Array:
         """A mask for the first of these thumbnails, which go back in time."""
