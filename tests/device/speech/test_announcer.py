@@ -101,7 +101,7 @@ def test_banks_and_zeros_are_never_lost_but_a_closed_question_is_dropped(tray, m
         assert mouth.finish(5) == [
             "Ann banks 250.",
             "Bob, zero.",
-            "Ann banks 50.",
+            "Ann banks, total 300.",
             undone,
             last,
         ]
