@@ -14,6 +14,7 @@ from vision.render import material
 from vision.render.paint import BLACK, WHITE, Rng, any_colour, blur, colour, noise, paste
 
 CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)], np.float32)
+UP = np.array([0, 0, 1], np.float32)
 REACH = 1.8  # a sprite's half width: just past the cube's corner
 REFRACTION = 1.5  # the index of clear plastic
 
@@ -192,9 +193,19 @@ def faces_along_axes(top: int, rng: Rng) -> Array:
 
 
 def trace(
-    style: Style, face: int, pose: Array, lamp: Array, ambient: float, size: float, rng: Rng
+    style: Style,
+    face: int,
+    pose: Array,
+    lamp: Array,
+    ambient: float,
+    size: float,
+    rng: Rng,
+    up: Array = UP,
 ) -> Sprite:
-    """Draw a die `size` pixels wide. `pose` turns the die's frame into the camera's."""
+    """Draw a die `size` pixels wide. `pose` turns the die's frame into the camera's.
+
+    `up` points to the ceiling, in the die's frame. Unless it has tumbled, `face` is on that side.
+    """
     width = int(size * REACH) + 1
     fine = int(width * max(1.0, min(2.0, 36 / size)))
     line = (np.arange(fine, dtype=np.float32) + 0.5 - fine / 2) * (2 * width / fine / size)
@@ -244,9 +255,9 @@ def trace(
         ink *= 1 - style.wear * material.waves(point, rng.uniform(1, 6), rng).clip(0, 1)
         body *= 1 - style.wear * 0.25 * material.waves(point, 3, rng).clip(0)
     paint = body + (style.pips[shown].T - body) * ink
-    toward = pose.T @ lamp
-    paint *= ambient * (0.7 + 0.3 * normal[2]) + (1.1 - ambient) * np.maximum(toward @ normal, 0)
-    paint *= 1 - rng.uniform(0, 1) ** 4 * 0.8 * (1 - normal[2].clip(0, 1))  # unlit sides
+    toward, upward = pose.T @ lamp, up @ normal
+    paint *= ambient * (0.7 + 0.3 * upward) + (1.1 - ambient) * np.maximum(toward @ normal, 0)
+    paint *= 1 - rng.uniform(0, 1) ** 4 * 0.8 * (1 - upward.clip(0, 1))  # unlit sides
     glint = np.maximum(_unit(toward + eye[:, 0]) @ normal, 0) ** rng.uniform(20, 120)
     paint += style.gloss * glint * np.clip(0.3 + rounding + pip * style.dimple, 0, 1)
     if style.sheen:

@@ -122,8 +122,9 @@ class Camera:
         lens, light = self._rig.lens, self._light
         tilt = np.arctan((cube.place - lens)[:2] / (lens[2] - cube.place[2]))
         pose, size = (die.lean(tilt) @ cube.turn).astype(np.float32), self.size(cube.place)
-        rng = np.random.default_rng(cube.number)
-        sprite = die.trace(self._style, 1, pose, light.direction, light.ambient, size, rng)
+        rng, up = np.random.default_rng(cube.number), cube.turn[2].astype(np.float32)
+        lamp = die.lean(tilt) @ light.direction
+        sprite = die.trace(self._style, 1, pose, lamp, light.ambient, size, rng, up)
         return to_bytes(sprite.paint), sprite.alpha
 
     def _fallen(self, places: Array) -> Array:
