@@ -23,17 +23,13 @@ class Evidence(NamedTuple):
 
     sighting: Sighting
     before: Sighting
-    soon: bool  # other dice have only just come to rest
-    landed: float  # when the latest dice did, these included
     pressed: bool  # as they rolled
     steady: float  # the chance that people keep to their seats
     forgetful: bool  # a press has been forgotten in this game
-    deferred: bool  # the ruling on the last dice has been put off until now
-    deferring: bool = False  # and is put off again
 
 
 class Unfinished(NamedTuple):
-    """A throw that waits: for a die, or for a better look."""
+    """A throw that waits for a die."""
 
     placings: tuple[Placing, ...]
     size: int  # that it will have if another die comes; if it lacks dice, the least
@@ -42,7 +38,6 @@ class Unfinished(NamedTuple):
     cover: float = 0  # the least since they came
     paid: float = 0  # the part of its hypothesis's cost that is worked out anew with each sighting
     trouble: float = 0  # what it will cost for good, if another die does come
-    put_off: bool = False  # its ruling is
 
 
 @dataclass(frozen=True)
@@ -54,7 +49,7 @@ class Hypothesis:
     throw: int | None = None  # the id of the last throw that the camera saw
     seats: Seats = field(default_factory=Seats)
     unfinished: Unfinished | None = None
-    landed: float = -inf  # when that throw came to rest
+    landed: float = -inf  # when it, or the unfinished one, came to rest
     cup: bool = False  # dice have come from under one
 
     @cached_property

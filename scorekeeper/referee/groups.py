@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scorekeeper.referee import costs
 from scorekeeper.referee.beam import Evidence, Hypothesis, Unfinished
-from scorekeeper.referee.sighting import Placing
+from scorekeeper.referee.sighting import Placing, Sighting
 from scorekeeper.referee.whereabouts import NOWHERE, Whereabouts
 
 MOST_NEW = 8  # placings of one sighting, among which the thrown ones are looked for
@@ -26,6 +26,10 @@ class Group(NamedTuple):
     why: str  # the boldest assumption about those
     knocked: int | None  # the face of the one of those that was knocked
     cup: bool  # the table has shown that it uses one
+
+    @property
+    def has_new(self) -> bool:
+        return any(each.came for each in self.placings)
 
 
 class Split(NamedTuple):
@@ -75,10 +79,9 @@ def group_of(
     return Group(split.thrown, cost, others, why, knocked, cup)
 
 
-def joined(waiting: Unfinished, new: Group, evidence: Evidence) -> Iterator[Group]:
+def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> Iterator[Group]:
     """The dice that have left a throw that waits were thrown again, or else still count."""
-    sighting = evidence.sighting
-    trouble = min(waiting.trouble, costs.LATE) if evidence.soon else waiting.trouble
+    trouble = min(waiting.trouble, costs.LATE) if soon else waiting.trouble
     fixed = trouble * bool(new.placings) - waiting.paid
     placings = [sighting.lying.get(each.id, each) for each in waiting.placings]
     lying = [each for each in placings if each.id in sighting.lying]

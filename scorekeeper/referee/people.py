@@ -21,9 +21,9 @@ from scorekeeper.game.moves import (
 )
 from scorekeeper.game.state import Game
 from scorekeeper.referee import answers, costs, presses, referee, verdicts
-from scorekeeper.referee.beam import Beam, Hypothesis, Unfinished, advance, ranked
+from scorekeeper.referee.beam import Hypothesis, Unfinished, advance, ranked
 from scorekeeper.referee.readings import offered
-from scorekeeper.referee.referee import Memory, Ruling, rule, settle, write
+from scorekeeper.referee.referee import Memory, Ruling, Step, rule, settle, write
 from scorekeeper.referee.seats import Seats
 from scorekeeper.referee.sighting import Placing, certainly
 from scorekeeper.referee.verdicts import OpenMove
@@ -51,10 +51,8 @@ def obey(memory: Memory, log: Log, move: Move) -> Ruling:
         if ruling.log is log:
             raise Illegal(ruling.refusal or "")
         return ruling
-    stands_for_them = isinstance(move, ThrowDice) or (
-        isinstance(move, Pick) and move.throw == log.asked
-    )
-    put_off = None if stands_for_them else _put_off(memory.beam[0])
+    if isinstance(move, ThrowDice) or (isinstance(move, Pick) and move.throw == log.asked):
+        memory = replace(memory, put_off=None)  # it stands for those dice
     if isinstance(move, Pick):
         memory, after = _pick(memory, log, move)
     else:
@@ -68,20 +66,7 @@ def obey(memory: Memory, log: Log, move: Move) -> Ruling:
         memory = replace(memory, press=None)
     if after.asked and after.asked == log.asked and after.game.next_sizes != log.game.next_sizes:
         return _look_again(memory, after, after.asked)
-    memory = _following(memory, after)
-    if put_off:  # those dice are still to be ruled on, in the game as it now is
-        memory = replace(memory, beam=_with(put_off, memory.beam), deferred=True)
-    return Ruling(memory, after)
-
-
-def _put_off(hypothesis: Hypothesis | None) -> Unfinished | None:
-    """Its dice, of which the log says nothing yet."""
-    throw = hypothesis.unfinished if hypothesis else None
-    return throw._replace(paid=0) if throw and throw.put_off else None
-
-
-def _with(throw: Unfinished, beam: Beam) -> Beam:
-    return tuple(replace(each, unfinished=throw) for each in beam)
+    return Ruling(_following(memory, after), after)
 
 
 def press(memory: Memory, log: Log, time: float | None) -> Ruling:
@@ -91,6 +76,8 @@ def press(memory: Memory, log: Log, time: float | None) -> Ruling:
     if not (asked := log.asked):
         return ruling
     taken = _taken_as_said(log, asked)
+    if not taken.explanation.steps and not log.game.can_bank:  # no points were said
+        return ruling
     if not ruling.log.asked and ruling.log.verdicts[asked].explanation == taken.explanation:
         return ruling
     log = log.play(taken)
@@ -98,10 +85,10 @@ def press(memory: Memory, log: Log, time: float | None) -> Ruling:
 
 
 def release(memory: Memory, log: Log) -> Ruling:
-    """A press that was made after a question answers it, though it had to wait for a hand."""
-    if log.asked and memory.press is not None and memory.press >= memory.arrived_at:
+    """All is still, so a press that waited may count."""
+    if referee.press_may_count(memory, log):
         return press(memory, log, memory.press)
-    return referee.release(memory, log)
+    return Ruling(memory, log)
 
 
 def say_no(memory: Memory, log: Log, asked: int) -> Ruling:
@@ -115,7 +102,7 @@ def say_no(memory: Memory, log: Log, asked: int) -> Ruling:
     order = tuple(each.number for each in others)
     taken = verdict.taken if verdict.explanation.why in verdicts.WAITS else order[0]
     log = log.play(replace(verdict, taken=taken, order=order, throw=asked))
-    return Ruling(_following(replace(memory, press=None), log), log)
+    return Ruling(_following(replace(memory, press=None, put_off=None), log), log)
 
 
 def _taken_as_said(log: Log, asked: int) -> Verdict:
@@ -142,8 +129,7 @@ def _pick(memory: Memory, log: Log, move: Pick) -> tuple[Memory, Log]:
         return memory, after
     beam = advance(candidates, answered.id)
     for each in later:
-        put_off = _put_off(each.before)
-        beam = advance(each.explain(_with(put_off, beam) if put_off else beam), each.id)
+        beam = advance(each.explain(beam), each.id)
     # A throw that is now taken to lack a die can no longer be asked about, so it is marked.
     moves = (answered, *(replace(each, unresolved=bool(beam[0].unfinished)) for each in later))
     return write(replace(memory, beam=beam, open=moves), after, [])
@@ -178,8 +164,7 @@ def _look_again(memory: Memory, log: Log, asked: int) -> Ruling:
     memory = _following(replace(memory, beam=(question.before,), sides=sides), log)
     memory = replace(memory, beam=(replace(memory.beam[0], unfinished=question.before.unfinished),))
     facts = replace(question.facts, expected=tuple(sorted(log.game.next_sizes)))
-    memory, log, _ = rule(memory, log, question.explain, facts)
-    return Ruling(memory, log)
+    return Ruling(*rule(memory, log, Step.of(question.explain, facts, memory, log)))
 
 
 def _restarted(known: Hypothesis, game: Game, memory: Memory) -> Hypothesis:
@@ -190,7 +175,6 @@ def _restarted(known: Hypothesis, game: Game, memory: Memory) -> Hypothesis:
 
 def _following(memory: Memory, log: Log) -> Memory:
     """Start again from the log as it is: with one hypothesis, or one for each open answer."""
-    memory = replace(memory, deferred=False)
     if not log.asked:
         return replace(memory, beam=(_restarted(memory.beam[0], log.game, memory),), open=())
     verdict, beam = log.verdicts[log.asked], []

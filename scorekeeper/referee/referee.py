@@ -43,7 +43,7 @@ class Memory:
     beam: Beam
     open: tuple[OpenMove, ...] = ()  # in step with each hypothesis's explanations
     last: Sighting = field(default_factory=lambda: Sighting(-inf, ()))  # with nothing new in it
-    deferred: bool = False  # the ruling on the last dice has been put off
+    put_off: Sighting | None = None  # with dice that have yet to be ruled on
     sides: Mapping[int, float | None] = field(default_factory=dict)  # by the id of the move
     arrived_at: float = -inf  # when dice last came to rest
     press: float | None = None  # when a press was made that waits for the dice
@@ -55,6 +55,23 @@ class Ruling(NamedTuple):
     refusal: str | None = None  # for the whole table to hear
 
 
+class Step(NamedTuple):
+    """One step of the search, which may yet be put off."""
+
+    candidates: list[Candidate]
+    beam: Beam
+    taken: Explanation
+    move: OpenMove
+
+    @classmethod
+    def of(cls, explain: Explain, facts: Doubt, memory: Memory, log: Log) -> "Step":
+        candidates, move_id = explain(memory.beam), len(log.moves) + 1
+        beam = advance(candidates, move_id)
+        taken = beam[0].explanations[-1]
+        before = next(each.parent for each in candidates if each.explanation is taken)
+        return cls(candidates, beam, taken, OpenMove(move_id, facts, before, explain))
+
+
 def await_dice(memory: Memory, time: float) -> Memory:
     """A press while something moves counts once all is still."""
     waits = memory.press is not None and memory.press >= memory.arrived_at
@@ -64,22 +81,29 @@ def await_dice(memory: Memory, time: float) -> Memory:
 def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
     if _were_typed(memory, log, sighting):
         sighting = sighting.again()
-    if _playing_on(memory, sighting):
-        memory, log = settle(memory, log)
     soon = sighting.time - memory.arrived_at < throws.SOON
+    if memory.put_off and _playing_on(memory.put_off, sighting, soon):
+        memory, log = settle(memory, log)
     if _changes_nothing(memory, log, sighting):
         return Ruling(replace(memory, last=sighting), log)
     in_doubt = log.game.winner is not None and rivals(memory.beam, memory.open)
-    if takes_real_dice(log.game) or soon or in_doubt:
-        memory, log = _rule_on_dice(memory, log, sighting, soon)
-        return Ruling(replace(memory, last=sighting.again()), log)
-    refusal = log.game.computers_turn if sighting.thrown else None
-    return Ruling(replace(memory, press=None, last=sighting.again()), log, refusal)
+    if not (takes_real_dice(log.game) or soon or in_doubt or memory.put_off):
+        refusal = log.game.computers_turn if sighting.thrown else None
+        return Ruling(replace(memory, press=None, last=sighting.again()), log, refusal)
+    if sighting.thrown:
+        memory = replace(memory, arrived_at=sighting.time)
+    whole = memory.put_off.then(sighting) if memory.put_off else sighting
+    ready, step = _search(memory, log, whole)
+    if whole.new and _can_wait(step.beam, whole, sighting.time - whole.time):
+        return Ruling(replace(memory, put_off=whole), log)
+    dice = memory.beam[0].whereabouts.dice
+    taken = any(whole.has_gone(die.placing) for die in dice if die.placing in memory.last.lying)
+    return Ruling(*rule(ready, log, step, still_asking=not taken))
 
 
 def _changes_nothing(memory: Memory, log: Log, sighting: Sighting) -> bool:
     """Most sightings only show a hand pass, or dice go."""
-    if sighting.new or memory.deferred or log.asked:
+    if sighting.new or memory.put_off or log.asked:
         return False
     waiting = (each.unfinished for each in memory.beam if each.unfinished)
     before = {each.id: (each.face, each.doubt) for each in memory.last.placings}
@@ -99,76 +123,64 @@ def _were_typed(memory: Memory, log: Log, sighting: Sighting) -> bool:
     return faces_of(sighting.thrown) == tuple(sorted(throw.dice))
 
 
-def _playing_on(memory: Memory, sighting: Sighting) -> bool:
-    """Have people taken dice that lay well, from a throw that waits?"""
-    waiting = next(
-        (h.unfinished for h in memory.beam if h.unfinished and h.cost < costs.CLEAR), None
-    )
-    sound = [each.id for each in waiting.placings if not each.doubt] if waiting else []
-    away = [each for each in sound if each not in sighting.lying]
-    return any(sighting.new or sighting.has_gone(each) for each in away)
+def _playing_on(put_off: Sighting, sighting: Sighting, soon: bool) -> bool:
+    """Have people taken up dice that were lying when the ruling was put off?"""
+    away = [
+        each
+        for each in put_off.lying.values()
+        if each.id not in sighting.lying
+        and each.is_on_the_table
+        and not sighting.was_struck(each.id)
+    ]
+    if sighting.new and not soon:
+        return bool(away)
+    return any(sighting.has_gone(each.id) and not each.doubt for each in away)
 
 
 def settle(memory: Memory, log: Log, may_ask: bool = False) -> tuple[Memory, Log]:
     """Make the ruling that was put off. If people have gone on, it is too late to ask them."""
-    if not memory.deferred:
+    if not memory.put_off:
         return memory, log
-    explain = partial(throws.explain, evidence=_evidence(memory, log, memory.last, soon=False))
-    memory = replace(memory, deferred=False)
-    return rule(memory, log, explain, _facts(memory, memory.last), may_ask=may_ask)[:2]
+    memory, step = _search(memory, log, memory.put_off)
+    return rule(memory, log, step, may_ask)
 
 
-def release(memory: Memory, log: Log) -> Ruling:
-    """All is still, so a press that waited counts, unless its own throw is still open."""
-    if memory.press is None or (
-        (log.asked or memory.deferred) and memory.press < memory.arrived_at
-    ):
-        return Ruling(memory, log)
-    return press(memory, log, memory.press)
+def press_may_count(memory: Memory, log: Log) -> bool:
+    """One that waits does not yet, if its own throw is still open or a hand may hide part of it."""
+    if memory.press is None or (memory.put_off and memory.put_off.cover):
+        return False
+    return memory.press >= memory.arrived_at or not (log.asked or memory.put_off)
 
 
 def press(memory: Memory, log: Log, time: float | None) -> Ruling:
     """With no time, it is a page's Bank."""
     memory, log = settle(replace(memory, press=None), log)
-    delay = None if time is None else time - memory.arrived_at
-    memory, log, taken = rule(memory, log, partial(presses.explain, delay=delay), Doubt(""))
-    return Ruling(memory, log, None if taken.banks else why_not_bank(log.game))
+    explain = partial(presses.explain, delay=None if time is None else time - memory.arrived_at)
+    step = Step.of(explain, Doubt(""), memory, log)
+    memory, log = rule(memory, log, step)
+    return Ruling(memory, log, None if step.taken.banks else why_not_bank(log.game))
 
 
-def _evidence(memory: Memory, log: Log, sighting: Sighting, soon: bool) -> Evidence:
+def _search(memory: Memory, log: Log, sighting: Sighting) -> tuple[Memory, Step]:
+    """The step that explains these dice, and the memory with which to take it."""
+    if sighting.thrown and isinstance(log.last_step, SetTurn | Skip) and not log.game.turn:
+        memory, sighting = _as_named(memory, log.game, sighting), replace(sighting, side=None)
     settled = (each.explanation for each in log.verdicts.values() if not each.is_open)
-    return Evidence(
+    evidence = Evidence(
         sighting,
         memory.last,
-        soon,
-        landed=sighting.time if sighting.thrown else memory.arrived_at,
         pressed=memory.press is not None,
         steady=memory.beam[0].seats.between_turns.steady,
         forgetful=any(each.passes for each in settled),
-        deferred=memory.deferred,
     )
+    step = Step.of(
+        partial(throws.explain, evidence=evidence), _facts(memory, sighting), memory, log
+    )
+    sides = {**memory.sides, step.move.id: sighting.side} if sighting.thrown else memory.sides
+    return replace(memory, sides=sides, last=sighting.again(), put_off=None), step
 
 
-def _rule_on_dice(memory: Memory, log: Log, sighting: Sighting, soon: bool) -> tuple[Memory, Log]:
-    if sighting.thrown and isinstance(log.last_step, SetTurn | Skip) and not log.game.turn:
-        memory, sighting = _as_named(memory, log.game, sighting), replace(sighting, side=None)
-    evidence, facts = _evidence(memory, log, sighting, soon), _facts(memory, sighting)
-    if sighting.thrown:
-        sides = {**memory.sides, len(log.moves) + 1: sighting.side}
-        memory = replace(memory, sides=sides, arrived_at=sighting.time)
-    explain = partial(throws.explain, evidence=evidence)
-    candidates = explain(memory.beam)
-    step = candidates, advance(candidates, len(log.moves) + 1)
-    if (sighting.new or memory.deferred) and _can_wait(memory, step[1], sighting):
-        beam = advance(throws.explain(memory.beam, evidence._replace(deferring=True)), 0)
-        return replace(memory, beam=_with_no_entry(beam), deferred=True), log
-    best = memory.beam[0].whereabouts.dice
-    taken = any(sighting.has_gone(die.placing) for die in best if die.placing in memory.last.lying)
-    memory = replace(memory, deferred=False)
-    return rule(memory, log, explain, facts, step=step, playing_on=taken)[:2]
-
-
-def _can_wait(memory: Memory, beam: Beam, sighting: Sighting) -> bool:
+def _can_wait(beam: Beam, sighting: Sighting, waited: float) -> bool:
     """Will the next moments say more about these dice, with nobody asked?"""
     best = beam[0]
     if throw := best.unfinished:
@@ -181,8 +193,7 @@ def _can_wait(memory: Memory, beam: Beam, sighting: Sighting) -> bool:
         return False
     may_come = close[0].unfinished and close[0].cost < costs.LIKELY
     at_work = sighting.moving or sighting.cover > A_HAND
-    just_now = sighting.new or sighting.time - memory.arrived_at < MOMENT
-    return bool(may_come or (at_work and just_now))
+    return bool(may_come or (at_work and waited < MOMENT))
 
 
 def _as_named(memory: Memory, game: Game, sighting: Sighting) -> Memory:
@@ -210,37 +221,25 @@ def _facts(memory: Memory, sighting: Sighting) -> Doubt:
 
 
 def rule(
-    memory: Memory,
-    log: Log,
-    explain: Explain,
-    facts: Doubt,
-    *,
-    step: tuple[list[Candidate], Beam] | None = None,
-    may_ask: bool = True,
-    playing_on: bool = True,
-) -> tuple[Memory, Log, Explanation]:
-    """One step of the search. Also gives the explanation that it takes.
+    memory: Memory, log: Log, step: Step, may_ask: bool = True, still_asking: bool = False
+) -> tuple[Memory, Log]:
+    """Take a step, and write it down if it may have counted.
 
-    `step` is its candidates and their beam, if those have been worked out already.
+    With `still_asking`, nobody has played on, so a question stays open while it has rivals.
     """
-    candidates = step[0] if step else explain(memory.beam)
-    beam = step[1] if step else advance(candidates, len(log.moves) + 1)
-    taken = beam[0].explanations[-1]
-    before = next(each.parent for each in candidates if each.explanation is taken)
-    move = OpenMove(len(log.moves) + 1, facts, before, explain)
-    moves = (*memory.open, move)
-    own_rivals = rivals(beam, moves).get(len(memory.open), [])
-    entry = verdicts.first(taken, own_rivals, candidates, move, memory.press is not None)
+    moves = (*memory.open, step.move)
+    own_rivals = rivals(step.beam, moves).get(len(memory.open), [])
+    entry = verdicts.first(
+        step.taken, own_rivals, step.candidates, step.move, memory.press is not None
+    )
     if isinstance(entry, Verdict) and entry.standing == "asked" and not may_ask:
         entry = replace(entry, standing="marked")
-    may_count = any(each.explanations[-1].steps for each in beam if each.cost < costs.OPEN)
+    may_count = any(each.explanations[-1].steps for each in step.beam if each.cost < costs.OPEN)
     if may_count or (isinstance(entry, Verdict) and entry.is_open):
-        return *write(replace(memory, beam=beam, open=moves), log, [entry]), taken
-    memory = replace(memory, beam=_with_no_entry(beam))
-    still_open = memory.beam[0].unfinished or (not playing_on and rivals(memory.beam, memory.open))
-    if log.asked and still_open:
-        return memory, log, taken
-    return *write(memory, log, []), taken
+        return write(replace(memory, beam=step.beam, open=moves), log, [entry])
+    memory = replace(memory, beam=_with_no_entry(step.beam))
+    still_open = memory.beam[0].unfinished or (still_asking and rivals(memory.beam, memory.open))
+    return (memory, log) if log.asked and still_open else write(memory, log, [])
 
 
 def _with_no_entry(beam: Beam) -> Beam:

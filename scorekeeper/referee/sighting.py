@@ -48,6 +48,11 @@ class Placing:
     def face(self) -> int:
         return self.chances.index(max(self.chances)) + 1
 
+    @property
+    def is_on_the_table(self) -> bool:
+        """By the camera alone: it is a die, and not one that has just been seen on a hand."""
+        return self.real > 0.5 and not (self.came and self.came.raised > 0.5)
+
     @cached_property
     def again(self) -> "Placing":
         """As later sightings have it."""
@@ -107,3 +112,23 @@ class Sighting:
         """The same table, with nothing new on it."""
         placings = tuple(each.again for each in self.placings)
         return replace(self, placings=placings)
+
+    def then(self, later: "Sighting") -> "Sighting":
+        """The two as one sighting, with the latest readings and the time of the last new die.
+
+        A die that has gone out of sight meanwhile still counts, unless a new one may be that die.
+        """
+        placings = {each.id: each for each in later.placings}
+        for old in self.lying.values():
+            replaced = later.was_struck(old.id) or (later.new and later.has_gone(old.id))
+            if old.id in later.lying:
+                placings[old.id] = replace(placings[old.id], came=old.came)
+            elif old.is_on_the_table and not replaced:
+                placings[old.id] = old
+        return replace(
+            later,
+            time=later.time if later.new else self.time,
+            placings=tuple(placings.values()),
+            side=later.side if self.side is None else self.side,
+            cover=later.cover if later.new else min(self.cover, later.cover),
+        )

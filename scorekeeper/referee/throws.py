@@ -46,7 +46,10 @@ class _Search:
 
     def candidates(self) -> Iterator[Candidate]:
         hypothesis, evidence, waiting = self.hypothesis, self.evidence, self.waiting
-        unknown = hypothesis.unknown(self.sighting)
+        unknown, soon = (
+            hypothesis.unknown(self.sighting),
+            self.sighting.time < hypothesis.landed + SOON,
+        )
         reread = faces.reread(hypothesis.whereabouts, evidence.before, self.sighting)
         for split in groups.splits(self.sighting.new, hypothesis.cup, bool(waiting)):
             if split.estimate - LUCK - (waiting.paid if waiting else 0) > self.budget:
@@ -54,15 +57,13 @@ class _Search:
             group = groups.group_of(split, unknown, hypothesis, evidence)
             group = group._replace(cost=group.cost + reread)
             if waiting:
-                for each in groups.joined(waiting, group, evidence):
+                for each in groups.joined(waiting, group, self.sighting, soon):
                     yield from self._throws(each)
             elif not group.placings:
                 changes = {"whereabouts": group.others}
                 yield Candidate(hypothesis, Explanation(group.why), group.cost, changes)
             elif takes_real_dice(self.game):
-                too_soon = self.sighting.time - hypothesis.landed < SOON
-                cost = group.cost + costs.TOO_SOON * too_soon
-                yield from self._throws(group._replace(cost=cost))
+                yield from self._throws(group._replace(cost=group.cost + costs.TOO_SOON * soon))
             if group.placings:
                 yield from self._stray(group)
 
@@ -86,15 +87,14 @@ class _Search:
     def _throws(self, group: Group) -> list[Candidate]:
         """What these dice may be: a whole throw, or one that waits for a die."""
         waiting, count, cover = self.waiting, len(group.placings), self.sighting.cover
-        has_new = any(each.came for each in group.placings)
-        is_news = has_new or self.evidence.deferred
+        has_new = group.has_new
         sizes = waiting.sizes if waiting else range(self.game.rules.dice + 1)
         if waiting and has_new:
             lacks_dice = len(waiting.placings) < waiting.size
             sizes = range(waiting.size, sizes.stop if lacks_dice else waiting.size + 1)
         elif waiting:
             cover = min(cover, waiting.cover)  # a hand that comes later hides none of them
-            if not is_news and _looks(group.placings) == _looks(waiting.placings):
+            if not has_new and _looks(group.placings) == _looks(waiting.placings):
                 trouble = _trouble(group.placings, waiting.size, cover)
                 paid = waiting.paid - waiting.trouble + trouble
                 throw = waiting._replace(cover=cover, paid=paid, trouble=trouble)
@@ -111,18 +111,12 @@ class _Search:
                 paid = thrower.cost + aside.cost + trouble
                 if why not in waits or paid < waits[why].paid:
                     waits[why] = Unfinished(placings, size, sizes, self.side, cover, paid, trouble)
-                extra = trouble * (size > count) + TIE * (not is_news)
+                extra = trouble * (size > count) + TIE * (not has_new)
                 left = self.budget - least - thrower.cost - aside.cost
                 guesses = (each for each in faces.guesses(placings, size) if each.cost < left)
                 whole += [self._whole(group, each, thrower, aside, extra) for each in guesses]
-        if self.evidence.deferring and waits:  # meanwhile it costs what its likeliest outcome would
-            outcomes = [c.cost - group.cost for c in whole] + [w.paid for w in waits.values()]
-            whole, waits = (
-                [],
-                {why: w._replace(paid=min(outcomes), put_off=True) for why, w in waits.items()},
-            )
         return whole + [
-            self._waiting(group, each, why if is_news else "no_throw")
+            self._waiting(group, each, why if has_new else "no_throw")
             for why, each in waits.items()
         ]
 
@@ -132,8 +126,12 @@ class _Search:
             self._throwers[size] = list(found)
         return self._throwers[size]
 
+    def _learnt(self, group: Group) -> dict[str, object]:
+        landed = self.sighting.time if group.has_new else self.hypothesis.landed
+        return {"landed": landed, "cup": group.cup}
+
     def _waiting(self, group: Group, throw: Unfinished, why: str) -> Candidate:
-        changes = {"unfinished": throw, "whereabouts": group.others, "cup": group.cup}
+        changes = {"unfinished": throw, "whereabouts": group.others, **self._learnt(group)}
         return Candidate(self.hypothesis, Explanation(why), group.cost + throw.paid, changes)
 
     def _whole(
@@ -151,8 +149,7 @@ class _Search:
             "whereabouts": group.others.after(aside, thrown, self.sighting),
             "seats": thrower.seats,
             "unfinished": None,
-            "landed": self.evidence.landed,
-            "cup": group.cup,
+            **self._learnt(group),
         }
         cost = group.cost + guess.cost + thrower.cost + aside.cost + extra
         return Candidate(self.hypothesis, taken, cost, changes)

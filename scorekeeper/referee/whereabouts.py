@@ -205,7 +205,10 @@ def _ways(placing: Placing, away: Sequence[Die], game: Game, sighting: Sighting)
     likes = [placing.chances[die.face - 1] * len(FACES) if die.face else 1 for die in away]
     turning = exp(-costs.TURNED)
     face = -log((1 - turning) * sum(likes) / len(away) + turning)
-    alike = max(range(len(away)), key=lambda n: (round(likes[n]), away[n].placing != LIFTED))
+    ranks = [
+        (round(like), not d.kept, d.placing != LIFTED) for like, d in zip(likes, away, strict=True)
+    ]
+    alike = ranks.index(max(ranks))
     die, needless = away[alike], 0.0
     if game.turn and die.placing == LIFTED:
         needless = costs.RETURNED

@@ -77,7 +77,7 @@ class LiveGame:
             snapshot = self.publisher.game_changed(saved)
             seen = command.sighting if isinstance(command, See) else None
             # Dice whose ruling was put off, or is made anew after an edit, keep their picture.
-            waited = before.memory and before.memory.deferred and before.memory.last.picture
+            waited = before.memory and before.memory.put_off and before.memory.put_off.picture
             picture = (seen.picture or waited) if seen else (waited or self.picture(None))
             ruled = seen or waited or isinstance(command, Play)
             new = pictured_moves(before.log, saved.log) if ruled else ()

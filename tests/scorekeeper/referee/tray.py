@@ -96,7 +96,7 @@ class Tray:
         if facts.get("knocked"):  # and nothing shows which die it is now
             new = [replace(each, came=Came(rolled=1, knocked=0.2)) for each in new]
         self.rest(new, **facts)
-        if waits and self.table._live.state.memory and self.table._live.state.memory.deferred:
+        if waits and self.table._live.state.memory and self.table._live.state.memory.put_off:
             self.rest(after=4, idle=8, cover=facts.get("cover", 0))
 
     def move(self, faces, showing=None):
