@@ -17,7 +17,7 @@ function row(state, player, place, chance) {
   const notes = place ? [] : [
     player.computer && say("totals.computer"),
     opening > 0 && !player.opened && say("totals.to_open", { points: opening }),
-    player.first_zeros > 0 && say("totals.zeros", { count: player.first_zeros }),
+    player.first_zeros > 0 && say("totals.zeros", { zero: state.zero, count: player.first_zeros }),
     chance !== undefined && say("totals.chance", { chance: percent(chance) }),
   ].filter(Boolean);
   return el("li", { class: colour(player), "aria-current": playing && "true" },
