@@ -21,7 +21,7 @@ from scorekeeper.game.moves import (
 )
 from scorekeeper.game.state import Game
 from scorekeeper.referee import answers, costs, presses, referee, verdicts
-from scorekeeper.referee.beam import Hypothesis, Unfinished, advance, ranked
+from scorekeeper.referee.beam import Hypothesis, Unfinished, advance, ranked, takes_real_dice
 from scorekeeper.referee.readings import offered
 from scorekeeper.referee.referee import Memory, Ruling, Step, rule, settle, write
 from scorekeeper.referee.seats import Seats
@@ -51,7 +51,7 @@ def obey(memory: Memory, log: Log, move: Move) -> Ruling:
         if ruling.log is log:
             raise Illegal(ruling.refusal or "")
         return ruling
-    if isinstance(move, ThrowDice) or (isinstance(move, Pick) and move.throw == log.asked):
+    if isinstance(move, ThrowDice) or _scores_the_turn(move, log.game):
         memory = replace(memory, put_off=None)  # it stands for those dice
     if isinstance(move, Pick):
         memory, after = _pick(memory, log, move)
@@ -61,12 +61,17 @@ def obey(memory: Memory, log: Log, move: Move) -> Ruling:
         after = answers.kept_legal(after)
     if isinstance(move, Seat):
         memory = replace(memory, sides={})
-    same_turn = (after.game.current, after.game.turns) == (log.game.current, log.game.turns)
+    was, now = log.game, after.game
+    same_turn = (now.current, len(now.turns)) == (was.current, len(was.turns))
     if isinstance(move, Undo) or not same_turn:
         memory = replace(memory, press=None)
-    if after.asked and after.asked == log.asked and after.game.next_sizes != log.game.next_sizes:
+    if after.asked and after.asked == log.asked and now.next_sizes != was.next_sizes:
         return _look_again(memory, after, after.asked)
     return Ruling(_following(memory, after), after)
+
+
+def _scores_the_turn(move: Move, game: Game) -> bool:
+    return isinstance(move, SetScore) and move.turn in (None, game.turn and game.turn.id)
 
 
 def press(memory: Memory, log: Log, time: float | None) -> Ruling:
@@ -85,10 +90,11 @@ def press(memory: Memory, log: Log, time: float | None) -> Ruling:
 
 
 def release(memory: Memory, log: Log) -> Ruling:
-    """All is still, so a press that waited may count."""
-    if referee.press_may_count(memory, log):
-        return press(memory, log, memory.press)
-    return Ruling(memory, log)
+    """All is still, so a press that waited counts, unless its own throw is still open."""
+    waits = memory.press is None or (
+        (log.asked or memory.put_off) and memory.press < memory.arrived_at
+    )
+    return Ruling(memory, log) if waits else press(memory, log, memory.press)
 
 
 def say_no(memory: Memory, log: Log, asked: int) -> Ruling:
@@ -102,7 +108,7 @@ def say_no(memory: Memory, log: Log, asked: int) -> Ruling:
     order = tuple(each.number for each in others)
     taken = verdict.taken if verdict.explanation.why in verdicts.WAITS else order[0]
     log = log.play(replace(verdict, taken=taken, order=order, throw=asked))
-    return Ruling(_following(replace(memory, press=None, put_off=None), log), log)
+    return Ruling(_following(replace(memory, press=None), log), log)
 
 
 def _taken_as_said(log: Log, asked: int) -> Verdict:
@@ -143,8 +149,7 @@ def _dropped(log: Log, asked: int) -> Verdict:
 
 def _over_question(log: Log, asked: int, move: Move) -> Log:
     """A typed throw or score stands for the dice in question; failing that, it follows them."""
-    in_play = isinstance(move, SetScore) and move.turn in (None, log.game.turn and log.game.turn.id)
-    if in_play or isinstance(move, ThrowDice | KeepDice):
+    if _scores_the_turn(move, log.game) or isinstance(move, ThrowDice | KeepDice):
         dropped = _dropped(log, asked)
         likeliest = _taken_as_said(log, asked)
         for settled in (likeliest,) if isinstance(move, KeepDice) else (dropped, likeliest):
@@ -175,6 +180,8 @@ def _restarted(known: Hypothesis, game: Game, memory: Memory) -> Hypothesis:
 
 def _following(memory: Memory, log: Log) -> Memory:
     """Start again from the log as it is: with one hypothesis, or one for each open answer."""
+    if not takes_real_dice(log.game):
+        memory = replace(memory, put_off=None)
     if not log.asked:
         return replace(memory, beam=(_restarted(memory.beam[0], log.game, memory),), open=())
     verdict, beam = log.verdicts[log.asked], []

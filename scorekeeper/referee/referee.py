@@ -97,8 +97,8 @@ def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
     if whole.new and _can_wait(step.beam, whole, sighting.time - whole.time):
         return Ruling(replace(memory, put_off=whole), log)
     dice = memory.beam[0].whereabouts.dice
-    taken = any(whole.has_gone(die.placing) for die in dice if die.placing in memory.last.lying)
-    return Ruling(*rule(ready, log, step, still_asking=not taken))
+    lifted = any(whole.has_gone(die.placing) for die in dice if die.placing in memory.last.lying)
+    return Ruling(*rule(ready, log, step, still_asking=not lifted))
 
 
 def _changes_nothing(memory: Memory, log: Log, sighting: Sighting) -> bool:
@@ -124,7 +124,10 @@ def _were_typed(memory: Memory, log: Log, sighting: Sighting) -> bool:
 
 
 def _playing_on(put_off: Sighting, sighting: Sighting, soon: bool) -> bool:
-    """Have people taken up dice that were lying when the ruling was put off?"""
+    """Have people taken up dice that were lying when the ruling was put off?
+
+    A die that is only hidden, or was amiss, says so once others have come in its place.
+    """
     away = [
         each
         for each in put_off.lying.values()
@@ -145,16 +148,9 @@ def settle(memory: Memory, log: Log, may_ask: bool = False) -> tuple[Memory, Log
     return rule(memory, log, step, may_ask)
 
 
-def press_may_count(memory: Memory, log: Log) -> bool:
-    """One that waits does not yet, if its own throw is still open or a hand may hide part of it."""
-    if memory.press is None or (memory.put_off and memory.put_off.cover):
-        return False
-    return memory.press >= memory.arrived_at or not (log.asked or memory.put_off)
-
-
 def press(memory: Memory, log: Log, time: float | None) -> Ruling:
-    """With no time, it is a page's Bank."""
-    memory, log = settle(replace(memory, press=None), log)
+    """With no time, it is a page's Bank. No ruling may be put off."""
+    memory = replace(memory, press=None)
     explain = partial(presses.explain, delay=None if time is None else time - memory.arrived_at)
     step = Step.of(explain, Doubt(""), memory, log)
     memory, log = rule(memory, log, step)
@@ -188,8 +184,12 @@ def _can_wait(beam: Beam, sighting: Sighting, waited: float) -> bool:
         return sighting.idle < (TO_FETCH if is_lost else TO_NOTICE)
     if sighting.idle >= TO_NOTICE:
         return False
-    close = [each for each in beam if each.score != best.score and each.cost < costs.CLEAR]
-    if not any(each.explanations[-1].steps for each in (best, *close)) or not close:
+    close = [
+        each
+        for each in beam
+        if each.cost < costs.CLEAR and (each.unfinished or each.score != best.score)
+    ]
+    if not close or not any(h.unfinished or h.explanations[-1].steps for h in (best, *close)):
         return False
     may_come = close[0].unfinished and close[0].cost < costs.LIKELY
     at_work = sighting.moving or sighting.cover > A_HAND
@@ -212,9 +212,9 @@ def _facts(memory: Memory, sighting: Sighting) -> Doubt:
     ids = {each.id for each in (*(waiting.placings if waiting else ()), *sighting.thrown)}
     dice = [each for each in sighting.lying.values() if each.id in ids] or sighting.new
     trouble, where = "obscured" if sighting.cover else "", ""
-    if doubtful := [each for each in dice if each.doubt]:
-        worst = min(doubtful, key=lambda each: max(each.chances))
-        trouble, where = str(worst.doubt).replace(" ", "_"), worst.where
+    if doubtful := [each for each in dice if each.doubt or each.at_edge]:
+        worst = min(doubtful, key=lambda each: (not each.doubt, max(each.chances)))
+        trouble, where = (worst.doubt or "cut off").replace(" ", "_"), worst.where
     return Doubt(
         trouble, min(len(dice), 2 * game.rules.dice), tuple(sorted(game.next_sizes)), where
     )

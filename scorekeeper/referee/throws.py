@@ -46,10 +46,8 @@ class _Search:
 
     def candidates(self) -> Iterator[Candidate]:
         hypothesis, evidence, waiting = self.hypothesis, self.evidence, self.waiting
-        unknown, soon = (
-            hypothesis.unknown(self.sighting),
-            self.sighting.time < hypothesis.landed + SOON,
-        )
+        unknown = hypothesis.unknown(self.sighting)
+        soon = self.sighting.time < hypothesis.landed + SOON
         reread = faces.reread(hypothesis.whereabouts, evidence.before, self.sighting)
         for split in groups.splits(self.sighting.new, hypothesis.cup, bool(waiting)):
             if split.estimate - LUCK - (waiting.paid if waiting else 0) > self.budget:
@@ -87,14 +85,13 @@ class _Search:
     def _throws(self, group: Group) -> list[Candidate]:
         """What these dice may be: a whole throw, or one that waits for a die."""
         waiting, count, cover = self.waiting, len(group.placings), self.sighting.cover
-        has_new = group.has_new
         sizes = waiting.sizes if waiting else range(self.game.rules.dice + 1)
-        if waiting and has_new:
+        if waiting and group.has_new:
             lacks_dice = len(waiting.placings) < waiting.size
             sizes = range(waiting.size, sizes.stop if lacks_dice else waiting.size + 1)
         elif waiting:
             cover = min(cover, waiting.cover)  # a hand that comes later hides none of them
-            if not has_new and _looks(group.placings) == _looks(waiting.placings):
+            if not group.has_new and _looks(group.placings) == _looks(waiting.placings):
                 trouble = _trouble(group.placings, waiting.size, cover)
                 paid = waiting.paid - waiting.trouble + trouble
                 throw = waiting._replace(cover=cover, paid=paid, trouble=trouble)
@@ -111,12 +108,12 @@ class _Search:
                 paid = thrower.cost + aside.cost + trouble
                 if why not in waits or paid < waits[why].paid:
                     waits[why] = Unfinished(placings, size, sizes, self.side, cover, paid, trouble)
-                extra = trouble * (size > count) + TIE * (not has_new)
+                extra = trouble * (size > count) + TIE * (not group.has_new)
                 left = self.budget - least - thrower.cost - aside.cost
                 guesses = (each for each in faces.guesses(placings, size) if each.cost < left)
                 whole += [self._whole(group, each, thrower, aside, extra) for each in guesses]
         return whole + [
-            self._waiting(group, each, why if has_new else "no_throw")
+            self._waiting(group, each, why if group.has_new else "no_throw")
             for why, each in waits.items()
         ]
 

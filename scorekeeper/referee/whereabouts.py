@@ -147,7 +147,7 @@ class Whereabouts:
             if die.moved and (pool := now or earlier):
                 cost += costs.TURNED + costs.MIXED_UP
                 beside.append(Die(die.placing, pool.pop(), moved=False))
-            elif die.face == UNKNOWN:
+            elif die.face == UNKNOWN or sighting.lying[die.placing].real < 0.5:
                 spare = costs.SPARE
             else:
                 cost, why = cost + costs.LEFTOVER, "leftover"

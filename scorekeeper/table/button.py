@@ -35,10 +35,9 @@ def press(state: TableState, now: float) -> Result:
         return Result(state, rematch=now - state.won_at >= REMATCH_AFTER)
     if refusal := log.game.computers_turn:
         return Result(state, refusal)
-    memory = referee.await_dice(memory, now)
     if state.phase != "waiting":
-        return Result(replace(state, memory=memory))
-    return ruled(state, people.release(memory, log))
+        return Result(replace(state, memory=referee.await_dice(memory, now)))
+    return ruled(state, people.press(memory, log, now))
 
 
 def hold(state: TableState) -> Result:

@@ -163,7 +163,8 @@ def report(folder, pattern, handicap, stale, pictures):
             for note in notes:
                 manners[note]["faults"] += 1
             if pictures:
-                picture = sheet(tracker_for(labels, handicap), frames_of(video, handicap), seconds)
+                frames = frames_of(video, handicap)
+                picture = sheet(tracker_for(labels, handicap), frames, start=seconds - 6)
                 cv2.imwrite(str(pictures / f"{video.stem}-{seconds:.0f}.png"), picture)
         if not counts["on the right totals"] or counts["with a turn wrong and no mark"]:
             print(f"  {video.stem}: {dict(counts)}", flush=True)

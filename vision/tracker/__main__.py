@@ -1,4 +1,4 @@
-"""Draws what the tracker makes of VIDEO around a time in SECONDS, in PICTURE (a PNG).
+"""Draws what the tracker makes of VIDEO for eight seconds, in PICTURE (a PNG).
 
 Each die in sight is ringed, a new one in green with the likeliest way that it came; a hidden one
 in grey.
@@ -20,8 +20,9 @@ from vision.tracker.placing import Rest
 from vision.tracker.tracker import Tracker
 
 WIDTH, COLUMNS = 280, 6
-BEFORE, AFTER = 6, 2  # seconds
+LENGTH = 8  # seconds
 PACE = 0.4  # seconds between the frames that are drawn, besides those with a report
+YELLOW = (0, 255, 255)
 COLOURS = {"new": (0, 255, 0), "lying": (255, 255, 255), "hidden": (128, 128, 128)}
 
 
@@ -30,30 +31,22 @@ def draw(frame: Array, title: str, rest: Rest | None) -> Array:
     picture = cv2.resize(frame, (WIDTH, max(1, round(len(frame) * scale))))
     for each in rest.placings if rest else ():
         die, state = each.die, "new" if rest and each in rest.new else each.state
+        x, y = round(die.x * scale), round(die.y * scale)
         if state in COLOURS:
-            centre, way = (
-                (round(die.x * scale), round(die.y * scale)),
-                max(each.came.items(), key=lambda item: item[1]),
-            )
-            cv2.circle(picture, centre, round(die.size * scale), COLOURS[state])
-            label = f"{die.face}{'?' * bool(die.doubt)} {way[0][0]}{way[1]:.1f}" * (state == "new")
-            cv2.putText(picture, label, (centre[0] + 8, centre[1] - 6), FONT, 0.4, (0, 255, 255))
-    cv2.putText(
-        picture,
-        title + (f" cover {rest.cover}" if rest else ""),
-        (4, 14),
-        FONT,
-        0.45,
-        (0, 255, 255),
-    )
-    return picture
+            cv2.circle(picture, (x, y), round(die.size * scale), COLOURS[state])
+        if state == "new":
+            way, chance = max(each.came.items(), key=lambda item: item[1])
+            label = f"{die.face}{'?' * bool(die.doubt)} {way[0]}{chance:.1f}"
+            cv2.putText(picture, label, (x + 8, y - 6), FONT, 0.4, YELLOW)
+    title += f" cover {rest.cover}" if rest else ""
+    return cv2.putText(picture, title, (4, 14), FONT, 0.45, YELLOW)
 
 
-def sheet(tracker: Tracker, frames: Iterable[tuple[float, Array]], around: float) -> Array:
-    pictures, drawn_at = list[Array](), around - BEFORE - PACE
+def sheet(tracker: Tracker, frames: Iterable[tuple[float, Array]], start: float) -> Array:
+    pictures, drawn_at = list[Array](), start - PACE
     for time, frame in frames:
         rest = tracker.update(frame, time)
-        if time > around + AFTER:
+        if time > start + LENGTH:
             break
         if time >= drawn_at + PACE or (rest and time > drawn_at and pictures):
             pictures.append(draw(frame, f"{time:.2f} {tracker.phase}", rest))
@@ -68,11 +61,11 @@ def sheet(tracker: Tracker, frames: Iterable[tuple[float, Array]], around: float
 
 @click.command(help=__doc__)
 @click.argument("video", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.argument("seconds", type=float)
 @click.argument("picture", type=click.File("xb"))
-def main(video: Path, seconds: float, picture: BinaryIO) -> None:
+@click.option("--start", default=0.0, help="In seconds.")
+def main(video: Path, picture: BinaryIO, start: float) -> None:
     try:
-        drawn = sheet(Tracker(), video_frames(video), seconds)
+        drawn = sheet(Tracker(), video_frames(video), start)
     except UnreadableError as error:
         raise click.UsageError(f"{video} cannot be read: {error}.") from None
     picture.write(cv2.imencode(".png", drawn)[1].tobytes())

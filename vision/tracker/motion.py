@@ -38,6 +38,11 @@ def changes(logs: Array, others: Array) -> tuple[Array, Array, Array]:
     return size, hue, darker
 
 
+def at_the_edge(patches: Array) -> Array:
+    """The numbers of the patches that touch the picture's edge."""
+    return np.concatenate([*patches[[0, -1]], *patches.T[[0, -1]]])
+
+
 class Glance:
     """A frame in grey, its thumbnail, and the detail left when shadows and flicker are out."""
 
@@ -75,21 +80,11 @@ class Motion:
         """A moment ago. What looks the same now lies still."""
         return self._recent[0]
 
-    @property
-    def past(self) -> list[Array]:
-        """The thumbnails from now back."""
-        older = (thumbnail for time, thumbnail in reversed(self.kept) if time < self.now.time)
-        return [self.now.thumbnail, *older]
-
-    def time_at(self, age: int) -> float:
-        """Of that one of `past`."""
-        times = [self.now.time, *(time for time, _ in reversed(self.kept) if time < self.now.time)]
-        return times[min(age, len(times) - 1)]
-
-    def since(self, start: float) -> list[Array]:
-        """The thumbnails from the one that stood for the table at that time, on to now."""
-        later = sum(start < time < self.now.time for time, _ in self.kept)
-        return self.past[: later + 2][::-1]
+    def past(self) -> tuple[list[float], list[Array]]:
+        """The times and the thumbnails, from now back."""
+        older = (each for each in reversed(self.kept) if each[0] < self.now.time)
+        times, thumbnails = zip((self.now.time, self.now.thumbnail), *older, strict=True)
+        return list(times), list(thumbnails)
 
     def add(self, frame: Array, time: float) -> None:
         self.now = Glance(frame, time)
@@ -117,5 +112,5 @@ class Motion:
         count, patches = cv2.connectedComponents(cv2.dilate(changed.view(np.uint8), _JOINED))
         moves = np.bincount(patches[self.moving], minlength=count) > 0
         inside = np.ones(count, bool)
-        inside[np.concatenate([[0], *patches[[0, -1]], *patches.T[[0, -1]]])] = False
+        inside[0] = inside[at_the_edge(patches)] = False
         return bool((inside & moves).any()), bool((inside & ~moves).any())

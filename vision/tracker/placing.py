@@ -35,7 +35,8 @@ class Placing:
         self._doubts: Counter[Flaw | None] = Counter()
 
     def read(self, die: Die, grey: Array, time: float) -> None:
-        say = COVERED if die.doubt == "covered" else 1.0
+        """One clear reading outweighs many that are blurred or in a shadow."""
+        say = (COVERED if die.doubt == "covered" else 1) / (1.1 - die.confidence) ** 2
         real = min(die.confidence / max(die.chances), 1)
         self._sums = FADES * self._sums + say * np.array([*die.chances, real])
         self._doubts = Counter({doubt: FADES * votes for doubt, votes in self._doubts.items()})

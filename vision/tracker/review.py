@@ -11,7 +11,9 @@ from vision.tracker.placing import Placing
 from vision.tracker.segmenter import Segmenter
 
 FLIGHT = 8  # thumbnails from when dice leave the hand until most have stopped
+LONG_AGO = 30  # thumbnails
 STRIKES = 0.7  # seconds before most have stopped, from which they can knock a die away
+BLOW, UNSEEN_BLOW = 0.9, 0.15  # the chance of one, if a die goes then: in the open, or under a hand
 REACH = 2.5  # die widths from a hand, beyond which it cannot have put a die down
 UNSEEN_ROLL = 0.45  # the chance of a roll that no frame shows, if a die has come with no hand near
 PLAINLY = 0.95  # a chance of a roll that no hand overrules
@@ -24,7 +26,7 @@ class Review:
     def __init__(
         self, motion: Motion, die_size: float, segmenter: Segmenter, arrivals: Arrivals
     ) -> None:
-        self._motion, self._past = motion, motion.past
+        self._times, self._past = motion.past()
         self._segmenter, self._arrivals = segmenter, arrivals
         self._zoom = motion.now.thumbnail.shape[1] / motion.now.grey.shape[1]
         self._width = die_size * self._zoom
@@ -53,8 +55,13 @@ class Review:
         )
         return bool(self.hands(age)[top:bottom, left:right].any())
 
+    def was_there_before(self, die: Die) -> bool:
+        """Did its place look the same long ago, as the corner of a tray or a print does?"""
+        olds = self._past[:LONG_AGO:-LONG_AGO] or self._past[-1:]
+        return any(last_shown([self._past[0], old], *self._spot(die)) for old in olds)
+
     def came_at(self, die: Die) -> float:
-        return self._motion.time_at(self._age(die))
+        return self._times[self._age(die)]
 
     def came(self, die: Die, unseen: Sequence[Die] = ()) -> dict[str, float]:
         """What the net says, checked against where the hands were. `unseen` dice have just gone."""
@@ -71,13 +78,14 @@ class Review:
         return self._segmenter.side(self._past, median_high(map(self._age, thrown)), self._width)
 
     def struck(self, old: Placing, thrown: Sequence[Die]) -> float:
-        """The chance that these dice knocked it away, by when it was last seen."""
+        """The chance that these dice knocked it away, by when and how it was last seen."""
         if old.state == "lying" or old.came["raised"] > 0.2:
             return 0
-        motion, landed = self._motion, median_high(map(self._age, thrown))
-        if old.went <= motion.time_at(landed + FLIGHT):
+        landed = median_high(map(self._age, thrown))
+        if old.went <= self._times[min(landed + FLIGHT, len(self._times) - 1)]:
             return 0
-        since = motion.since(old.until)
-        left = motion.time_at(max(len(since) - 2 - last_shown(since, *self._spot(old.die)), 0))
-        early = min(motion.time_at(landed) - STRIKES - left, 3)
-        return (0.1 if old.state == "hidden" else 0.95) / (1 + math.exp(early / 0.1))
+        seen = min(sum(time > old.until for time in self._times), len(self._times) - 1)
+        left = max(seen - last_shown(self._past[seen::-1], *self._spot(old.die)) - 1, 0)
+        early = min(self._times[landed] - STRIKES - self._times[left], 3)
+        under_a_hand = self.hides(old.die, max(left - 1, 0))
+        return (UNSEEN_BLOW if under_a_hand else BLOW) / (1 + math.exp(early / 0.1))

@@ -64,8 +64,9 @@ class Scene:
         self.hands = review.hands(0)
         unseen = [p.die for p in missing if time - p.until < BRIEFLY]
         for die in steady:
-            is_fingertip = die in reading.suspects and review.hides(die)
-            if not is_fingertip and not self._was_there(die, review, grey, time):
+            is_no_die = die in reading.suspects and review.hides(die)  # but a fingertip
+            is_no_die |= die.confidence < 0.5 and review.was_there_before(die)
+            if not is_no_die and not self._was_there(die, review, grey, time):
                 self._add(die, review.came(die, unseen), grey, time)
         for each in (each for each in missing if each.until < time):
             replaced = any(die.distance(each.die) < OVERLAP for die in steady)
@@ -91,7 +92,8 @@ class Scene:
             if each.state == "hidden" and not (same_face and time - each.until < BRIEFLY):
                 continue
             if on_the_table and time - each.since < SETTLING and not alike:
-                each.forget()
+                if not die.doubt:
+                    each.forget()
             elif not (alike or (on_the_table and same_face and die.distance(each.die) < IN_PLACE)):
                 continue
             each.read(die, grey, time)

@@ -9,12 +9,13 @@ import numpy as np
 
 from vision.reader.nets import load
 from vision.reading import Array
-from vision.tracker.motion import changes, levels
+from vision.tracker.motion import at_the_edge, changes, levels
 
 MODELS = Path(__file__).parent / "models"
 DIE = 6  # pixels across a die, in the pictures that the net is shown
 CELL = 4  # of those pixels to a cell of its mask
 AGES = (0, 2, 10, 25, 55, 99)  # of the thumbnails that it is shown
+PALM = 8  # squares of a die's width. Anything less that no arm holds is a heap of rolling dice.
 LONGEST_ROLL = 16  # thumbnails
 ONE_ARM = 0.75  # the length of the mean of directions; two arms from two sides give less
 
@@ -44,8 +45,12 @@ class Segmenter:
         self._net.setInput(net_input(pictures)[None])
         cells, pitch = self._net.forward()[0, 0], CELL * die_width / DIE
         rows, columns = (math.ceil(side / pitch) for side in past[0].shape[:2])
-        mask: Array = cv2.resize(cells[:rows, :columns], past[0].shape[1::-1]) > 0
-        return mask
+        mask = cv2.resize(cells[:rows, :columns], past[0].shape[1::-1]) > 0
+        _, patches, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+        is_hand = stats[:, cv2.CC_STAT_AREA] > PALM * die_width**2
+        is_hand[at_the_edge(patches)] = True
+        hands: Array = is_hand[patches] & mask
+        return hands
 
     def side(self, past: Sequence[Array], landed: int, die_width: float) -> float | None:
         """Where the arm came from that threw the dice that `landed` at that age.

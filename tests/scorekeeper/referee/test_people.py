@@ -249,3 +249,29 @@ def test_a_die_still_joins_its_throw_after_an_edit_of_something_else(tray):
     tray.take("5")
     tray.throw("1")
     assert (tray.standing, tray.marks) == (([0, 100], 0, 1100), [])
+
+
+def test_a_typed_score_stands_for_dice_whose_ruling_is_put_off(tray):
+    tray.throw("115342", doubt="cocked", waits=False)
+    tray.tap(SetScore(250))
+    tray.press()
+    tray.rest(after=4, idle=4)
+    assert (tray.standing, tray.asking) == (([250, 0], 1, 0), None)
+
+
+def test_answering_a_question_loses_no_later_throw_whose_ruling_is_put_off(tray):
+    tray.throw("115346", doubt="cocked")
+    tray.turn("15", cover=0.2, moving=True, waits=False)
+    tray.answer("6")
+    tray.throw("5", after=0.5)
+    assert tray.standing == ([0, 0], 0, 450)
+
+
+def test_an_edit_to_an_old_turn_loses_no_press_that_waits(tray):
+    tray.turn("111234")
+    tray.press()
+    tray.turn("115342")
+    tray.press(moving=True)
+    tray.tap(SetScore(600, tray.game.turns[0].id))
+    tray.rest()
+    assert totals(tray.game) == [600, 250]

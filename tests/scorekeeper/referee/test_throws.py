@@ -616,3 +616,29 @@ def test_a_throw_with_a_middling_chance_counts_once_people_play_on(tray, thrown)
     tray.turn("523")
     tray.press()
     assert (tray.standing, tray.marks) == (([1050, 0], 1, 0), [])
+
+
+def test_a_better_look_at_dice_that_are_put_off_counts_in_full(tray):
+    *five, sixth = tray.new("223461")
+    tray.rest([*five, replace(sixth, real=0.01, doubt="covered")], cover=0.3)
+    tray.lying[-1] = sixth.again
+    tray.rest(after=0.5)
+    assert (tray.standing, tray.asking, tray.marks) == (([0, 0], 0, 100), None, [])
+
+
+def test_a_press_with_nothing_to_bank_says_that_the_dice_in_question_were_a_throw(tray):
+    tray.turn("111234")
+    tray.press()
+    tray.turn("556662", chance=0.3)
+    assert tray.question["text"].startswith("No throw")
+    tray.press()
+    assert tray.standing[0] == [1000, 700]
+
+
+def test_a_keeper_that_is_set_down_is_taken_for_one_of_the_last_throw(tray):
+    tray.turn("523346")
+    tray.turn("13566", cover=0.1)
+    tray.lift("3566")
+    tray.throw("5", "put")
+    tray.throw("246")
+    assert (tray.standing, tray.asking) == (([0, 0], 1, 0), None)

@@ -167,9 +167,9 @@ def test_dice_outside_the_play_area_are_ignored(watched, shape):
 
 def test_its_work_is_drawn(tmp_path):
     video, picture = write_video(tmp_path / "a.avi", [1, 2]), tmp_path / "frames.png"
-    assert CliRunner().invoke(draw, [str(video), "1", str(picture)]).exit_code == 0
+    assert CliRunner().invoke(draw, [str(video), str(picture)]).exit_code == 0
     assert (cv2.imread(str(picture)) == (0, 255, 0)).all(2).any()  # a new die's ring
-    assert CliRunner().invoke(draw, [str(video), "1", str(picture)]).exit_code  # no overwriting
+    assert CliRunner().invoke(draw, [str(video), str(picture)]).exit_code  # no overwriting
 
 
 @pytest.mark.parametrize("side", [0, 90, 180, 270])
