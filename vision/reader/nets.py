@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -11,6 +12,7 @@ from vision.reading import Array
 
 MODELS = Path(__file__).parent / "models"
 STRIDE = 4  # pixels for each cell of the finder's map
+TILE = 16  # the finder takes pictures whose sides are multiples of this
 CROP = 40  # pixels across the judge's crop
 CROP_SPAN = 1.75  # die widths across the judge's crop: the face, its sides and some table
 FAINT = 0.12  # the least finder score that is reported
@@ -41,19 +43,14 @@ def cut(image: Array, x: float, y: float, size: float, turn: Array | None = None
     return cv2.resize(double, (CROP, CROP), interpolation=cv2.INTER_AREA)
 
 
-def finder_input(pictures: Array) -> Array:
-    batch = np.asarray(pictures.transpose(0, 3, 1, 2), np.float32, order="C")
-    batch *= 1 / 64
-    batch -= 2
-    return batch
+def _planes(pictures: Array) -> Array:
+    return np.asarray(pictures.transpose(0, 3, 1, 2), np.float32, order="C")
 
 
-def judge_input(crops: Array) -> Array:
-    """Each crop with its own brightness and contrast taken out."""
-    batch = np.asarray(crops.transpose(0, 3, 1, 2), np.float32, order="C")
-    batch -= batch.mean((1, 2, 3), keepdims=True)
-    batch /= np.sqrt((batch * batch).mean((1, 2, 3), keepdims=True)) + 4
-    return batch
+def standardised(crops: Any) -> Any:
+    """Each crop with its own brightness and contrast taken out. It takes PyTorch's tensors too."""
+    crops = crops - crops.mean((1, 2, 3), keepdims=True)
+    return crops / ((crops * crops).mean((1, 2, 3), keepdims=True) ** 0.5 + 4)
 
 
 def _sigmoid(logits: Array) -> Array:
@@ -80,31 +77,28 @@ class Nets:
     """The nets, loaded. One thread may use an instance at a time."""
 
     def __init__(self, folder: Path = MODELS) -> None:
-        self._finder, self._judge, self._second = (
-            load(folder / f"{name}.onnx") for name in ("finder", "judge", "second")
-        )
+        self._finder, self._judge = load(folder / "finder.onnx"), load(folder / "judge.onnx")
 
-    def find(self, picture: Array) -> Array:
-        """Rows of x, y, size and score. The picture's sides are multiples of 16."""
-        self._finder.setInput(finder_input(picture[None]))
+    def find(self, image: Array, scale: float) -> Array:
+        """Search the image at this scale. Gives rows of x, y, size and score, in its own pixels."""
+        sides = np.array(image.shape[1::-1])
+        tiles = np.round(sides * scale / TILE).clip(1, 128).astype(int)
+        width, height = (tiles * TILE).tolist()
+        self._finder.setInput(_planes(shrink(image, width, height)[None]))
         logits, right, down, log_size = self._finder.forward()[0]
         highest = logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))
         rows, columns = peaks = np.nonzero(highest & (logits > math.log(FAINT / (1 - FAINT))))
         x, y = (columns + 0.5 + right[peaks]) * STRIDE, (rows + 0.5 + down[peaks]) * STRIDE
-        return np.column_stack([x, y, np.exp(log_size[peaks]) * 16, _sigmoid(logits[peaks])])
+        places = np.column_stack([x, y, np.exp(log_size[peaks]) * 16, _sigmoid(logits[peaks])])
+        scaled: Array = places * [*(sides / [width, height]), 1 / scale, 1]
+        return scaled
 
-    def judge(
-        self, image: Array, places: Array, mirror: bool = False, second: bool = False
-    ) -> Judgements:
-        """Read the crop at each x, y and size. There must be at least one.
-
-        The `second` judge has been trained further: on leaning dice, pawns and fingertips.
-        """
+    def judge(self, image: Array, places: Array, mirror: bool = False) -> Judgements:
+        """Read the crop at each x, y and size. There must be at least one."""
         flip = np.array([-1.0 if mirror else 1.0, 1.0])
         crops = np.stack([cut(image, x, y, size, np.diag(flip)) for x, y, size in places[:, :3]])
-        net = self._second if second else self._judge
-        net.setInput(judge_input(crops))
-        out = net.forward().reshape(len(crops), -1)
+        self._judge.setInput(standardised(_planes(crops)))
+        out = self._judge.forward().reshape(len(crops), -1)
         odds = np.exp(out[:, :7] - out[:, :7].max(1, keepdims=True))
         sizes = places[:, 2:3]
         centres = places[:, :2] + out[:, 9:11] * flip * sizes

@@ -19,18 +19,19 @@ from vision.reader.decision import (
     distances,
     usual_size,
 )
-from vision.reader.nets import MODELS, Judgements, Nets, shrink
+from vision.reader.nets import MODELS, Judgements, Nets
 from vision.reading import Array, Die, Reading
 
 SEARCH_PIXELS = 352 * 256  # the picture is scaled to this area for the finder
 COARSE = 0.68  # times that scale, for a first search that is enough when the dice are large
+CLOSE_UP = 0.27  # times the coarse scale, for dice too large for the finder to see whole
 FINE = 1.8  # times that scale, for a last search when the dice are small or absent
 # Die widths in the finder's own pixels. It was trained on 7 to 70.
 SMALL, AMPLE, LARGE = 11, 16, 42
 WEAK = 0.22  # a finder's score; real dice are rarely below 0.4
 MAX_PLACES = 60  # bounds the time spent on a picture full of look-alikes
 DECIDED = 0.95  # a judgement this clear needs no closer look
-SECOND_SHARE = 1 / 3  # of the say: it knows more look-alikes, but is harder on real dice
+LEANING = 0.02  # the chance of a steep face, whose tilt is underrated until it is well centred
 LARGE_PIP = (0.3, 0.7)  # of a die's width: the finder can take such a 1 for a whole die
 
 
@@ -61,36 +62,27 @@ class Reader:
         fine = min(1.0, scale * FINE)
         with self._lock:
             if size:
-                found, _ = self._search(image, min(fine, AMPLE / size))
+                found = self._nets.find(image, min(fine, AMPLE / size))
                 return self._read_places(image, _best(found))
             proposed = self._first_search(image, scale * COARSE)
             if reading := self._read_large_dice(image, proposed, scale * COARSE):
                 return reading
-            proposed = _best(proposed, self._search(image, scale)[0])
+            proposed = _best(proposed, self._nets.find(image, scale))
             reading = self._read_places(image, proposed)
             small = all(die.size * scale < SMALL for die in reading.dice)
             unclear = all(die.confidence < SURE for die in reading.dice)
             if fine > scale and (small or unclear):
                 found = _places_of(reading.dice)  # a finer search adds to these, and loses none
                 return self._read_places(
-                    image, _best(found, proposed, self._search(image, fine)[0])
+                    image, _best(found, proposed, self._nets.find(image, fine))
                 )
             return reading
 
-    def _search(self, image: Array, scale: float) -> tuple[Array, Array]:
-        """Places with their scores, in the image's own pixels; and the scaled picture."""
-        sides = np.array(image.shape[1::-1])
-        width, height = (np.round(sides * scale / 16).clip(1, 128).astype(int) * 16).tolist()
-        small = shrink(image, width, height)
-        return self._nets.find(small) * [*(sides / [width, height]), 1 / scale, 1], small
-
     def _first_search(self, image: Array, scale: float) -> Array:
-        places, small = self._search(image, scale)
+        places = self._nets.find(image, scale)
         if ((places[:, 3] > STRONG) & (places[:, 2] * scale < LARGE)).sum() < 2:
-            large = self._search(small, 0.27)[0]  # for dice too large for the finder to see whole
-            large = large[large[:, 2] > LARGE]
-            large *= [*np.divide(image.shape[1::-1], small.shape[1::-1]), 1 / scale, 1]
-            places = np.vstack([places, large])
+            large = self._nets.find(image, scale * CLOSE_UP)
+            places = np.vstack([places, large[large[:, 2] * scale > LARGE]])
         return _best(places)
 
     def _read_large_dice(self, image: Array, proposed: Array, scale: float) -> Reading | None:
@@ -129,33 +121,22 @@ class Reader:
     def _judge(self, image: Array, places: Array) -> Judgements:
         judgements = self._nets.judge(image, places)
         self._look_again(image, places, judgements)
-        self._ask_second_judge(image, places, judgements)
         return judgements
 
     def _look_again(self, image: Array, places: Array, judgements: Judgements) -> None:
-        """One more look, better centred and mirrored, where the first left any doubt."""
+        """One more look, better centred and mirrored, where the first left any doubt.
+
+        One look alone cannot dismiss a place that the finder likes.
+        """
         shift = np.abs(judgements.places - places[:, :3]).max(1) / places[:, 2]
-        unsettled = (
-            (judgements.chances.max(1) < DECIDED) | (shift > 0.2) | (judgements.covered > COVERED)
-        )
-        again = unsettled & (judgements.chances[:, 0] < DECIDED)
+        unsettled = (judgements.chances.max(1) < DECIDED) | (shift > 0.2)
+        unsettled |= (judgements.covered > COVERED) | (judgements.steep > LEANING)
+        dismissed = judgements.chances[:, 0] > DECIDED
+        again = np.where(dismissed, places[:, 3] > PROMISING, unsettled)
         if again.any():
             closer = self._nets.judge(image, judgements.places[again], mirror=True)
-            judgements.chances[again], judgements.places[again] = closer.chances, closer.places
+            judgements.chances[again] = (judgements.chances[again] + closer.chances) / 2
+            judgements.places[again], judgements.tilts[again] = closer.places, closer.tilts
+            judgements.steep[again] = closer.steep
             # A look that is centred on the visible half of a face can miss what covers the rest.
             judgements.covered[again] = np.maximum(judgements.covered[again], closer.covered)
-
-    def _ask_second_judge(self, image: Array, places: Array, judgements: Judgements) -> None:
-        """The second judge has a say in what is a die, and it alone says how one leans.
-
-        So the first alone can neither pass a place nor dismiss one that the finder likes.
-        """
-        possible = (judgements.chances[:, 0] < DECIDED) | (places[:, 3] > PROMISING)
-        if possible.any():
-            second = self._nets.judge(image, judgements.places[possible], second=True)
-            judgements.chances[possible] += SECOND_SHARE * (
-                second.chances - judgements.chances[possible]
-            )
-            judgements.places[possible] = (judgements.places[possible] + second.places) / 2
-            judgements.covered[possible] = np.maximum(judgements.covered[possible], second.covered)
-            judgements.steep[possible], judgements.tilts[possible] = second.steep, second.tilts

@@ -1,84 +1,83 @@
-"""Trains the nets, anew or onward: python -m vision.training LABELLED_FOLDER..."""
+"""Trains the reader's nets from nothing: python -m vision.training LABELLED_FOLDER..."""
 
-import multiprocessing
-import shutil
-import tempfile
+import itertools
+import os
+import time
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import click
 import cv2
+import numpy as np
+import torch
+from torch.utils.data import DataLoader, Dataset
 
 from vision.reader.nets import MODELS, Nets
-from vision.training import learn, photos
+from vision.training import photos, samples
+from vision.training.learn import DEVICE, Lesson, Pupil
+from vision.training.networks import Finder, Judge
 from vision.training.scenes import LabelledPicture, render
 
-FORK = multiprocessing.get_context("fork")  # the workers share the scenes instead of copying them
-STEPS = {"judge": 36_000, "finder": 50_000}
-SCENES = 50_000
-FIRST_ROUND = 0.2  # the share of the steps that sees rendered scenes alone
+SCENES, PHOTOS = 32, 6  # in a lesson
+WINDOWS, CROPS = 6, 48  # examples for the finder and for the judge that are cut from each
+STEPS = 12 if DEVICE == "cuda" else 36  # for each lesson
+ROUNDS = (0.1, 0.4, 1)  # where each ends. The next learns from the mistakes of its nets.
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
-def _round(
-    share: float,
-    drawn: list[LabelledPicture],
-    real: list[LabelledPicture],
-    work: Path,
-    only: str | None,
-) -> None:
-    workers = [
-        FORK.Process(target=learn.train, args=(name, int(steps * share), drawn, real, work))
-        for name, steps in STEPS.items()
-        if only in (None, name)
-    ]
-    for worker in workers:
-        worker.start()
-    for worker in workers:
-        worker.join()
-    if any(worker.exitcode for worker in workers):
-        raise click.ClickException("Training stopped early; the nets are unchanged.")
+@dataclass
+class Lessons(Dataset[dict[str, Lesson]]):
+    """Examples for each net by its name. With a draft of the nets, its mistakes are among them."""
+
+    real: list[LabelledPicture]
+    draft: Nets | None = None
+
+    def __getitem__(self, number: int) -> dict[str, Lesson]:
+        rng = np.random.default_rng([number, 1])
+        scenes = [render(number * SCENES + n) for n in range(SCENES)]
+        if self.draft:
+            for scene in scenes:
+                photos.add_false_alarms(self.draft, scene, rng.uniform(0.35, 0.7))
+        if self.real:
+            scenes += [self.real[n] for n in rng.integers(len(self.real), size=PHOTOS)]
+        windows = [samples.for_finder(scene, rng) for scene in scenes * WINDOWS]
+        crops = [crop for scene in scenes * CROPS if (crop := samples.for_judge(scene, rng))]
+        return {
+            name: [torch.from_numpy(np.stack(part)) for part in zip(*examples, strict=True)]
+            for name, examples in (("finder", windows), ("judge", crops))
+        }
 
 
 @click.command()
 @click.argument("folders", nargs=-1, type=FOLDER)
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=MODELS)
-@click.option("--resume", type=FOLDER, help="Go on, gently, from the ONNX nets in this folder.")
-@click.option("--effort", default=1.0, help="Scales the scenes and steps; 0.1 is a quick trial.")
-@click.option("--only", type=click.Choice([*STEPS, "second"]), help="Resume one net, on one core.")
-def main(
-    folders: tuple[Path, ...], out: Path, resume: Path | None, effort: float, only: str | None
-) -> None:
+@click.option("--minutes", default=90.0, help="How long to train.")
+@click.option("--cores", type=click.IntRange(1), default=os.cpu_count())
+def main(folders: tuple[Path, ...], out: Path, minutes: float, cores: int) -> None:
     """Train on rendered scenes and on the YOLO-labelled JPEG photos under FOLDERS."""
-    if only and not resume:
-        raise click.UsageError("--only needs --resume, to have the other nets.")
+    out.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(0)
-    trained = "judge" if only == "second" else only
-    with FORK.Pool(1 if only else 2) as pool:
-        drawn = list(pool.imap(render, range(int(SCENES * effort)), chunksize=50))
-    with tempfile.TemporaryDirectory() as name:
-        work = Path(name)
-        if resume:
-            for net in ("finder", "judge", "second"):
-                shutil.copy(resume / f"{net}.onnx", work)
-            if only == "second":
-                shutil.copy(work / "second.onnx", work / "judge.onnx")
-        else:
-            _round(FIRST_ROUND * effort, drawn, [], work, only)
-            shutil.copy(work / "judge.onnx", work / "second.onnx")
-        nets = Nets(work)
-        files = sorted(file for folder in folders for file in folder.rglob("*.jpg"))
-        real = [scene for file in files if (scene := photos.load(nets, file))]
-        for scene in drawn + real:
-            photos.add_false_alarms(nets, scene, 4 / 7)
-        _round((1 - FIRST_ROUND) * effort, drawn, real, work, trained)
-        out.mkdir(parents=True, exist_ok=True)
-        if only == "second":
-            shutil.copy(work / "judge.onnx", out / "second.onnx")
-            return
-        if not resume:  # the second judge starts as a copy of the first
-            shutil.copy(work / "judge.onnx", work / "second.onnx")
-        for model in work.glob("*.onnx"):
-            shutil.copy(model, out)
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    torch.backends.cudnn.benchmark = True
+    files = sorted(file for folder in folders for file in folder.rglob("*.jpg"))
+    pupils = {"finder": Pupil(Finder()), "judge": Pupil(Judge())}
+    lessons, numbers, began = Lessons([]), itertools.count(), time.monotonic()
+    for end in ROUNDS:
+        stream = DataLoader(lessons, batch_size=None, sampler=numbers, num_workers=cores - 1)
+        for count, lesson in enumerate(stream):
+            if (progress := (time.monotonic() - began) / 60 / minutes) > end:
+                break
+            losses = [pupil.learn(lesson[name], STEPS, progress) for name, pupil in pupils.items()]
+            if count % 50 == 0:
+                print(f"{progress:.0%}, lesson {count}: {losses[0]:.3f}, {losses[1]:.3f}", flush=True)
+        for name, pupil in pupils.items():
+            pupil.export(out / f"{name}.onnx")
+        if end < 1:
+            draft = Nets(out)
+            real = DataLoader(files, None, collate_fn=partial(photos.load, draft), num_workers=cores - 1)
+            lessons = Lessons(list(filter(None, real)), draft)
 
 
 if __name__ == "__main__":

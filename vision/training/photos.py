@@ -41,17 +41,9 @@ def _align(nets: Nets, image: Array, face: int, centre: Array, extent: Array) ->
     return [*places[fit.argmax()], face, np.nan, np.nan, 0]
 
 
-def proposals(nets: Nets, image: Array, scale: float) -> Array:
-    """Where the finder sees top faces in the image at this scale."""
-    sides = np.array(image.shape[1::-1])
-    width, height = np.maximum(np.round(sides * scale / 16).astype(int) * 16, 16).tolist()
-    found = nets.find(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA))[:, :3]
-    return found * [*(sides / [width, height]), 1 / scale]
-
-
 def add_false_alarms(nets: Nets, scene: LabelledPicture, scale: float) -> None:
     """The finder's own mistakes are the decoys that the judge most needs to know."""
-    found = proposals(nets, scene.image, scale)
+    found = nets.find(scene.image, scale)[:, :3]
     alarms = [place for place in found if is_clear_of_dice(scene, *place)]
     scene.decoys = np.vstack([scene.decoys, *alarms, *alarms])
 
@@ -65,11 +57,13 @@ def load(nets: Nets, photo: Path) -> LabelledPicture | None:
     dice[:, :3] *= scale
     small = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     scene = LabelledPicture(small, dice, np.zeros((0, 3), np.float32))
-    found = proposals(nets, small, 0.7)
+    found = nets.find(small, 0.7)
     if len(found):  # some photos hold dice that nobody labelled; they must not become decoys
         verdicts = nets.judge(small, found)
         for place in verdicts.places[verdicts.chances[:, 1:].max(1) > 0.85]:
             gaps = np.hypot(*(scene.dice[:, :2] - place[:2]).T) / scene.dice[:, SIZE]
             if gaps.min() > 0.9:
                 scene.dice = np.vstack([scene.dice, [*place, np.nan, np.nan, np.nan, 0]])
+    add_false_alarms(nets, scene, 0.35)
+    add_false_alarms(nets, scene, 0.6)
     return scene

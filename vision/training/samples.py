@@ -8,7 +8,7 @@ from vision.reading import Array
 from vision.render.paint import Rng, log_uniform
 from vision.training.scenes import COVERED, FACE, SIZE, TILT_X, TILT_Y, LabelledPicture
 
-WINDOW = 128  # pixels across one example for the finder
+WINDOW = 96  # pixels across one example for the finder
 CELLS = np.arange(WINDOW // STRIDE, dtype=np.float32) + 0.5
 NOT_A_DIE = 0
 UPRIGHT = 0.6  # the share of oblique views that stay so; the rest teach a lean to any side
@@ -46,13 +46,16 @@ def for_finder(scene: LabelledPicture, rng: Rng) -> tuple[Array, Array]:
     """A window, and its maps: heat, x and y offsets, log size, and two loss weights."""
     height, width = scene.image.shape[:2]
     usual = float(scene.dice[:, SIZE].mean()) if len(scene.dice) else 30
-    scale = log_uniform(rng, max(0.42, 6.5 / usual), max(0.6, min(1.15, 70 / usual)))
+    widest = 60 if rng.random() < 0.65 else 18  # pixels; a search at a known size sees small dice
+    scale = log_uniform(rng, *np.clip([7 / usual, widest / usual], 0.25, 1.1))
     matrix = _distortion(scene, rng.integers(4) * np.pi / 2, rng)[1] * scale
     slack = np.maximum(np.array([width, height]) - WINDOW / scale, 0) / 2
     centre = np.array([width, height]) / 2 + rng.uniform(-1, 1, 2) * slack
     shift = WINDOW / 2 - matrix @ centre
     warp = np.column_stack([2 * matrix, 2 * shift + matrix.sum(1) - 0.5])
-    double = cv2.warpAffine(scene.image, warp, (WINDOW * 2,) * 2, borderValue=(128,) * 3)
+    double = cv2.warpAffine(
+        scene.image, warp, (WINDOW * 2,) * 2, borderValue=scene.image[0, 0].tolist()
+    )
     picture = cv2.resize(double, (WINDOW,) * 2, interpolation=cv2.INTER_AREA)
 
     maps = np.zeros((6, len(CELLS), len(CELLS)), np.float32)

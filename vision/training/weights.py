@@ -1,11 +1,9 @@
-"""Halves the size of an ONNX file, and reads its weights back."""
+"""Halves the size of an ONNX file."""
 
 from pathlib import Path
 
 import numpy as np
 import onnx  # type: ignore[import-not-found,unused-ignore]
-
-from vision.reading import Array
 
 HALF = ".half"  # ends the name of a weight that is stored in 16 bits
 
@@ -20,11 +18,3 @@ def halve(file: Path) -> None:
             cast = onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
             model.graph.node.insert(0, cast)
     onnx.save(model, file)
-
-
-def convolutions(file: Path) -> list[list[Array]]:
-    """The filters and the biases of each, in order."""
-    graph = onnx.load(file).graph
-    stored = {t.name.removesuffix(HALF): onnx.numpy_helper.to_array(t) for t in graph.initializer}
-    nodes = (node for node in graph.node if node.op_type == "Conv")
-    return [[stored[name].astype(np.float32) for name in node.input[1:]] for node in nodes]

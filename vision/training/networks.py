@@ -1,0 +1,113 @@
+"""The reader's two nets in PyTorch, and their losses.
+
+Two things keep them quick in OpenCV. Widths are multiples of 16, since others are padded. And the
+first layer takes patches that do not overlap, since overlapping ones cost five times as much.
+"""
+
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision.reader.nets import CROP, STRIDE, standardised
+from vision.training.samples import WINDOW
+
+SMOOTHING = 0.002  # no chance is learned as 0 or 1, for real dice can differ from rendered ones
+
+
+def _layer(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding=int(kernel == 3), bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+def _halving(*widths: int) -> nn.Sequential:
+    steps = enumerate(pairwise(widths))
+    return nn.Sequential(*(_layer(*pair, 3, stride=1 if index else 2) for index, pair in steps))
+
+
+def _doubled(maps: Tensor) -> Tensor:
+    doubled: Tensor = functional.interpolate(maps, scale_factor=2.0)
+    return doubled
+
+
+class Net(nn.Module):
+    example: tuple[int, ...]  # the shape of an input
+    varying: dict[int, str]  # those of its sides that may have any length
+    batch: int
+
+    def loss(self, inputs: Tensor, truth: Tensor, /) -> Tensor:
+        raise NotImplementedError
+
+
+class Finder(Net):
+    """A small U-Net. For each cell: is a top face centred here, exactly where, and how wide?"""
+
+    example, varying, batch = (1, 3, WINDOW, WINDOW), {2: "height", 3: "width"}, 32
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(
+            _layer(3, 32, STRIDE, STRIDE), _layer(32, 16, 1), _layer(16, 16, 3)
+        )
+        self.middle = _halving(16, 32, 32)
+        self.coarse = _halving(32, 32, 32, 32)
+        self.rise = _layer(32, 16, 3)
+        last = nn.Conv2d(16, 4, 1)
+        nn.init.constant_(last.bias[:1], -4)  # type: ignore[index]
+        self.head = nn.Sequential(_layer(16, 16, 3), last)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        fine = self.fine(pictures)
+        middle = self.middle(fine)
+        middle = middle + _doubled(self.coarse(middle))
+        maps: Tensor = self.head(fine + _doubled(self.rise(middle)))
+        return maps
+
+    def loss(self, pictures: Tensor, maps: Tensor) -> Tensor:
+        out = self(pictures).float()
+        logits, heat = out[:, 0], maps[:, 0]
+        chance, centre = logits.sigmoid(), heat == 1
+        focal = torch.where(
+            centre,
+            -((1 - chance) ** 2) * functional.logsigmoid(logits),
+            -(chance**2) * (1 - heat) ** 4 * functional.logsigmoid(-logits) * maps[:, 5],
+        )
+        error = (out[:, 1:] - maps[:, 1:4]).abs()
+        place = (error[:, 0] + error[:, 1]) * 0.5 / maps[:, 3].exp() + 2 * error[:, 2]
+        loss: Tensor = (focal.sum() + (place * maps[:, 4]).sum()) / centre.sum().clamp(min=1)
+        return loss
+
+
+class Judge(Net):
+    """For a crop: which face if any, is it covered or steep, a better centre and size, its tilt."""
+
+    example, varying, batch = (1, 3, CROP, CROP), {0: "crops"}, 160
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _layer(3, 16, 2, 2),
+            _layer(16, 16, 3),
+            _halving(16, 32, 32, 32),
+            _halving(32, 64, 64, 64),
+            _layer(64, 128, 5),
+            _layer(128, 128, 1),
+            nn.Conv2d(128, 14, 1),
+        )
+
+    def forward(self, crops: Tensor) -> Tensor:
+        out: Tensor = self.body(crops)
+        return out
+
+    def loss(self, crops: Tensor, truth: Tensor) -> Tensor:
+        out, known = self(standardised(crops)).flatten(1).float(), ~truth[:, 1:].isnan()
+        rest = truth[:, 1:].nan_to_num()
+        face = functional.cross_entropy(
+            out[:, :7], truth[:, 0].long(), reduction="none", label_smoothing=SMOOTHING
+        )
+        flags = functional.binary_cross_entropy_with_logits(
+            out[:, 7:9], rest[:, :2], known[:, :2] * 2.0
+        )
+        shape = functional.smooth_l1_loss(out[:, 9:], rest[:, 2:], reduction="none", beta=0.04)
+        return face.mean() + flags + 1.2 * (shape * known[:, 2:]).sum(1).mean()
