@@ -60,6 +60,15 @@ def clips(take: Take, rng: Rng) -> Iterator[tuple[Array, int]]:
             yield clip(past, die.place), arrival.WAYS.index(way)
 
 
+def varied(clip: Array, rng: Rng) -> Array:
+    """The net's input for a clip that is mirrored, in other light, and at times in other colours."""
+    light = (np.arange(256) - 128) * rng.uniform(0.6, 1.3) + rng.normal(128, 25)
+    rows = cv2.LUT(clip.reshape(len(clip), -1), light.clip(0, 255).astype(np.uint8))
+    clip = rows.reshape(clip.shape)[:, rng.permutation(3) if rng.random() < 0.25 else np.s_[:]]
+    clip = clip.swapaxes(2, 3) if rng.random() < 0.5 else clip
+    return arrival.net_input(np.ascontiguousarray(clip[:, :, :: rng.choice([1, -1])]))
+
+
 def hands(take: Take, rng: Rng) -> tuple[Array, Array]:
     """The segmenter's input for a part of one shot, and the truth."""
     now = rng.integers(len(take.shots))

@@ -1,4 +1,4 @@
-"""The reader's two nets in PyTorch, and their losses.
+"""The reader's and the tracker's nets in PyTorch, and their losses.
 
 Two things keep them quick in OpenCV. Widths are multiples of 16, since others are padded. And the
 first layer takes patches that do not overlap, since overlapping ones cost five times as much.
@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.reader.nets import CROP, STRIDE, standardised
+from vision.tracker import arrival, segmenter
 from vision.training.samples import WINDOW
 
 SMOOTHING = 0.002  # no chance is learned as 0 or 1, for real dice can differ from rendered ones
@@ -32,18 +33,41 @@ def _doubled(maps: Tensor) -> Tensor:
 
 
 class Net(nn.Module):
+    name: str  # of its file
     example: tuple[int, ...]  # the shape of an input
-    varying: dict[int, str]  # those of its sides that may have any length
-    batch: int
+    varying = {2: "height", 3: "width"}  # those of its sides that may have any length
+    decay = 0.04  # of its weights, in training
+    body: nn.Module
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        out: Tensor = self.body(inputs)
+        return out
 
     def loss(self, inputs: Tensor, truth: Tensor, /) -> Tensor:
         raise NotImplementedError
 
 
-class Finder(Net):
-    """A small U-Net. For each cell: is a top face centred here, exactly where, and how wide?"""
+class UNet(Net):
+    """It looks at three scales, and gives maps at the finest."""
 
-    example, varying, batch = (1, 3, WINDOW, WINDOW), {2: "height", 3: "width"}, 32
+    fine: nn.Module
+    middle: nn.Module
+    coarse: nn.Module
+    rise: nn.Module
+    head: nn.Module
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        fine = self.fine(pictures)
+        middle = self.middle(fine)
+        middle = middle + _doubled(self.coarse(middle))
+        maps: Tensor = self.head(fine + _doubled(self.rise(middle)))
+        return maps
+
+
+class Finder(UNet):
+    """For each cell: is a top face centred here, exactly where, and how wide?"""
+
+    name, example = "finder", (1, 3, WINDOW, WINDOW)
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,13 +80,6 @@ class Finder(Net):
         last = nn.Conv2d(16, 4, 1)
         nn.init.constant_(last.bias[:1], -4)  # type: ignore[index]
         self.head = nn.Sequential(_layer(16, 16, 3), last)
-
-    def forward(self, pictures: Tensor) -> Tensor:
-        fine = self.fine(pictures)
-        middle = self.middle(fine)
-        middle = middle + _doubled(self.coarse(middle))
-        maps: Tensor = self.head(fine + _doubled(self.rise(middle)))
-        return maps
 
     def loss(self, pictures: Tensor, maps: Tensor) -> Tensor:
         out = self(pictures).float()
@@ -82,7 +99,7 @@ class Finder(Net):
 class Judge(Net):
     """For a crop: which face if any, is it covered or steep, a better centre and size, its tilt."""
 
-    example, varying, batch = (1, 3, CROP, CROP), {0: "crops"}, 160
+    name, example, varying = "judge", (1, 3, CROP, CROP), {0: "crops"}
 
     def __init__(self) -> None:
         super().__init__()
@@ -96,10 +113,6 @@ class Judge(Net):
             nn.Conv2d(128, 14, 1),
         )
 
-    def forward(self, crops: Tensor) -> Tensor:
-        out: Tensor = self.body(crops)
-        return out
-
     def loss(self, crops: Tensor, truth: Tensor) -> Tensor:
         out, known = self(standardised(crops)).flatten(1).float(), ~truth[:, 1:].isnan()
         rest = truth[:, 1:].nan_to_num()
@@ -111,3 +124,41 @@ class Judge(Net):
         )
         shape = functional.smooth_l1_loss(out[:, 9:], rest[:, 2:], reduction="none", beta=0.04)
         return face.mean() + flags + 1.2 * (shape * known[:, 2:]).sum(1).mean()
+
+
+class Segmenter(UNet):
+    """For each cell: is it a hand? Its coarsest level sees a whole hand, and its finest a finger."""
+
+    name, example, decay = "segmenter", (1, 3 * len(segmenter.AGES), 80, 80), 0.1
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_halving(self.example[1], 16), _halving(16, 24))
+        self.middle = _halving(24, 32, 32)
+        self.coarse = _halving(32, 40, 40, 32)
+        self.rise = _layer(32, 24, 3)
+        self.head = nn.Sequential(_layer(24, 16, 3), nn.Conv2d(16, 1, 1))
+
+    def loss(self, pictures: Tensor, masks: Tensor) -> Tensor:
+        return functional.binary_cross_entropy_with_logits(self(pictures).float(), masks)
+
+
+class Arrival(Net):
+    """For a clip around one die: in which way did it come?"""
+
+    name, example = "arrival", (1, 3 + 4 * len(arrival.STEPS), arrival.SIDE, arrival.SIDE)
+    varying, decay = {0: "clips"}, 0.1
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _layer(self.example[1], 32, 2, 2),
+            _halving(32, 48, 48),
+            _halving(48, 64, 64),
+            _halving(64, 64),
+            nn.Dropout(0.2),
+            nn.Conv2d(64, len(arrival.WAYS), arrival.SIDE // 16),
+        )
+
+    def loss(self, clips: Tensor, ways: Tensor) -> Tensor:
+        return functional.cross_entropy(self(clips).flatten(1).float(), ways)
