@@ -1,5 +1,7 @@
 """Cuts training examples from scenes, a different way each time."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
@@ -13,6 +15,8 @@ CELLS = np.arange(WINDOW // STRIDE, dtype=np.float32) + 0.5
 NOT_A_DIE = 0
 UPRIGHT = 0.6  # the share of oblique views that stay so; the rest teach a lean to any side
 WIDEST_VIEW = 38  # degrees from a usual lens's axis to the corner of its picture
+
+Cut = Callable[[LabelledPicture, Rng], tuple[Array, Array] | None]  # a picture, and the truth
 
 
 def _recolour(picture: Array, rng: Rng) -> Array:
