@@ -17,19 +17,19 @@ BEAM = 9.5  # for the other to be dropped
 # The camera.
 WRONG = 6.5  # it is wrong, however sure it was
 APART = 0.3  # not a cost: how much each further die that came at once counts as a witness
-UNSEEN_ROLL = 7.0  # at the most, for dice that rolled wholly under a hand
+UNSEEN_ROLL = 6.0  # at the most, for dice that rolled wholly under a hand
 FIRST_CUP = 1.0  # dice came from under a cup, at a table that has shown none
 UNSEEN_CUP = 2.5  # they seem to have been put down, at a table that uses a cup
 
 # Dice that come and are no throw.
 PUT = 0.5  # dice were pushed or set down
-INTERRUPTED = 2.0  # on top, in the middle of a throw
+INTERRUPTED = 1.0  # on top, in the middle of a throw
 SORTED = 1.0  # on top, in the middle of a turn, if it cannot be kept
 RETURNED = 2.5  # on top, if it is a keeper that had been lifted out of view
 TURNED = 2.3  # it shows another face
 SHAKEN = 0.7  # instead, once for a handful that is passed on
 KNOCK = 0.0  # on top of what the camera says of the blow
-PHANTOM = 1.0  # something is no die, on top of what the camera says
+PHANTOM = 2.0  # something is no die, on top of what the camera says
 EXTRA = 7.0  # there is a die too many
 SPARE = 1.5  # instead, if it has never been thrown
 STRAY = 9.0  # dice rolled, but were not part of the game
@@ -41,7 +41,6 @@ ROLL_OFF = 3.2  # instead, before the first turn, for each die after the first t
 LEFTOVER = 8.0  # a die that cannot have been kept lies untouched
 SMALLER_KEEP = 1.2  # less was kept than could have been
 NO_HOT_DICE = 3.0  # instead, if all the dice could have been
-MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
 MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
 SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
 TOO_SOON = 6.0  # the dice before had only just stopped

@@ -47,8 +47,13 @@ def _planes(pictures: Array) -> Array:
     return np.asarray(pictures.transpose(0, 3, 1, 2), np.float32, order="C")
 
 
+def centred(pictures: Any) -> Any:
+    """The finder's input. This and `standardised` take PyTorch's tensors too."""
+    return pictures * (1 / 64) - 2
+
+
 def standardised(crops: Any) -> Any:
-    """Each crop with its own brightness and contrast taken out. It takes PyTorch's tensors too."""
+    """The judge's input: each crop with its own brightness and contrast taken out."""
     crops = crops - crops.mean((1, 2, 3), keepdims=True)
     return crops / ((crops * crops).mean((1, 2, 3), keepdims=True) ** 0.5 + 4)
 
@@ -84,7 +89,7 @@ class Nets:
         sides = np.array(image.shape[1::-1])
         tiles = np.round(sides * scale / TILE).clip(1, 128).astype(int)
         width, height = (tiles * TILE).tolist()
-        self._finder.setInput(_planes(shrink(image, width, height)[None]))
+        self._finder.setInput(centred(_planes(shrink(image, width, height)[None])))
         logits, right, down, log_size = self._finder.forward()[0]
         highest = logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))
         rows, columns = peaks = np.nonzero(highest & (logits > math.log(FAINT / (1 - FAINT))))

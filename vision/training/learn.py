@@ -41,7 +41,9 @@ class Pupil:
         self._optimiser.param_groups[0]["lr"] = rate
         inputs, truth = map(torch.from_numpy, batch)
         with torch.autocast("cpu", torch.bfloat16, enabled=HALVED):
-            loss = self._net.loss(inputs.to(torch.float32, memory_format=torch.channels_last), truth)
+            loss = self._net.loss(
+                inputs.to(torch.float32, memory_format=torch.channels_last), truth
+            )
         self._optimiser.zero_grad()
         loss.backward()
         self._optimiser.step()

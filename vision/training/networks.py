@@ -1,7 +1,8 @@
 """The reader's and the tracker's nets in PyTorch, and their losses.
 
-Two things keep them quick in OpenCV. Widths are multiples of 16, since others are padded. And the
-first layer takes patches that do not overlap, since overlapping ones cost five times as much.
+In OpenCV, widths that are multiples of 16 are quickest, and so is a first layer whose patches do
+not overlap. A finder with such a layer and half the width was twice as quick, but took far more
+clutter for dice.
 """
 
 from itertools import pairwise
@@ -10,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.reader.nets import CROP, STRIDE, standardised
+from vision.reader.nets import CROP, centred, standardised
 from vision.tracker import arrival, segmenter
 from vision.training.samples import WINDOW
 
@@ -71,18 +72,16 @@ class Finder(UNet):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(
-            _layer(3, 32, STRIDE, STRIDE), _layer(32, 16, 1), _layer(16, 16, 3)
-        )
+        self.fine = nn.Sequential(_halving(3, 16), _halving(16, 16, 16))
         self.middle = _halving(16, 32, 32)
-        self.coarse = _halving(32, 32, 32, 32)
-        self.rise = _layer(32, 16, 3)
+        self.coarse = nn.Sequential(_halving(32, 64, 64, 64), nn.Conv2d(64, 32, 1))
+        self.rise = nn.Sequential(_layer(32, 32, 3), nn.Conv2d(32, 16, 1))
         last = nn.Conv2d(16, 4, 1)
         nn.init.constant_(last.bias[:1], -4)  # type: ignore[index]
         self.head = nn.Sequential(_layer(16, 16, 3), last)
 
     def loss(self, pictures: Tensor, maps: Tensor) -> Tensor:
-        out = self(pictures).float()
+        out = self(centred(pictures)).float()
         logits, heat = out[:, 0], maps[:, 0]
         chance, centre = logits.sigmoid(), heat == 1
         focal = torch.where(

@@ -13,13 +13,13 @@ from vision.reader.nets import Nets
 def test_the_live_reader_goes_on_while_a_photo_is_read(reader, monkeypatch):
     data, find, meanwhile = PHOTOS["JPEG"](), Nets.find, []
 
-    def find_and_look(nets, picture):
+    def find_and_look(nets, picture, scale):
         if not meanwhile:  # the photo's reader is in the midst of its work
             meanwhile.append(threading.Thread(target=reader.read, args=(picture,), daemon=True))
             meanwhile[0].start()
             meanwhile[0].join(20)
             meanwhile.append(meanwhile[0].is_alive())
-        return find(nets, picture)
+        return find(nets, picture, scale)
 
     monkeypatch.setattr(Nets, "find", find_and_look)
     assert [die["face"] for die in uploads.read_photo(data)["dice"]] == FACES

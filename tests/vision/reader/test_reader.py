@@ -181,7 +181,7 @@ def test_a_pawn_is_no_die(shared, reader, name):
     assert reader.read(photo.decode((shared / f"harder/{name}.jpg").read_bytes())).faces == [3]
 
 
-def test_a_place_that_the_finder_is_sure_of_is_a_suspect_whatever_the_judges_say():
+def test_a_place_that_the_finder_is_sure_of_is_a_suspect_whatever_the_judge_says():
     no_die, nothing = np.array([[0.994, *[0.001] * 6]]), np.zeros(1)
     judged = Judgements(no_die, nothing, nothing, np.array([[99.0, 99, 40]]), np.zeros((1, 2)))
     readings = [decide(judged, np.array([score]), (200, 200, 3)) for score in (0.6, 0.8)]
