@@ -139,12 +139,13 @@ class Whereabouts:
             places += [(earlier, UNKNOWN)] * (die.kept or die.moved or not keep)
             if found := next(((pool, face) for pool, face in places if face in pool), None):
                 found[0].remove(found[1])
+                cost += costs.MIXED_UP * (die.face not in (found[1], UNKNOWN) and found[1] == shown)
                 beside.append(Die(die.placing, found[1], moved=False))
             else:
                 odd.append(die)
         for die in odd:
             if die.moved and (pool := now or earlier):
-                cost += costs.TURNED
+                cost += costs.TURNED + costs.MIXED_UP
                 beside.append(Die(die.placing, pool.pop(), moved=False))
             elif die.face == UNKNOWN or sighting.lying[die.placing].real < 0.5:
                 spare = costs.SPARE

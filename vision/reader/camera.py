@@ -12,6 +12,7 @@ from vision.reading import Array
 
 # The picture's longer side over the focal length: from a long lens to one 85 degrees wide.
 LENSES = np.linspace(0, 1.8, 7)
+OVERRATED = 2  # of those lenses: how much wider one die alone may make it seem
 OUTLIER = math.radians(25)  # a die that leans further says nothing about the camera
 OFF_CENTRE = 0.25  # of the longer side; nearer the middle, too little of a side shows to read
 SIDE_ANGLE = math.radians(50)  # the most that the nearest side can be turned from the lens
@@ -39,7 +40,8 @@ def leans(centres: Array, tilts: Array, frame: Array) -> Array:
     lens, slant = np.unravel_index(errors.argmin(), errors.shape)
     # The judge overrates a tilt where pips show on a side. If that side faces the lens, the die
     # is not cocked: leaning further outward would turn the side itself to the camera.
-    best: Array = np.linalg.norm(unexplained[lens:] - slants[lens, slant], axis=2).min(0)
+    wider = unexplained[lens : lens + OVERRATED + 1]
+    best: Array = np.linalg.norm(wider - slants[lens, slant], axis=2).min(0)
     return best
 
 

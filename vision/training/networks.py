@@ -1,7 +1,7 @@
 """The reader's and the tracker's nets in PyTorch, and their losses.
 
 In OpenCV, widths that are multiples of 16 are quickest, and so is a first layer whose patches do
-not overlap. A finder with such a layer and half the width was twice as quick, but took far more
+not overlap. A finder with such a layer and half the width saved a third of its time, but took far more
 clutter for dice.
 """
 

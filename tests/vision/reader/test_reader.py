@@ -181,6 +181,14 @@ def test_a_pawn_is_no_die(shared, reader, name):
     assert reader.read(photo.decode((shared / f"harder/{name}.jpg").read_bytes())).faces == [3]
 
 
+@pytest.mark.parametrize("name", ["05", "07", "09"])
+def test_translucent_dice(shared, reader, name):
+    path = shared / f"harder/red-clear-{name}.jpg"
+    reading = reader.read(photo.decode(path.read_bytes()))
+    assert reading.sure
+    assert (path, reading.faces) in [each[:2] for each in labelled(shared / "harder")]
+
+
 def test_a_place_that_the_finder_is_sure_of_is_a_suspect_whatever_the_judge_says():
     no_die, nothing = np.array([[0.994, *[0.001] * 6]]), np.zeros(1)
     judged = Judgements(no_die, nothing, nothing, np.array([[99.0, 99, 40]]), np.zeros((1, 2)))
