@@ -68,12 +68,6 @@ class Scene:
             is_no_die |= die.confidence < 0.5 and review.was_there_before(die)
             if not is_no_die and not self._was_there(die, review, grey, time):
                 self._add(die, review.came(die, unseen), grey, time)
-                self.placings[-1].extra = [
-                    dict(
-                        at=review.came_at(die),
-                        raw=review._arrivals.came(review._past, *review._spot(die)),
-                    )
-                ]
         for each in (each for each in missing if each.until < time):
             replaced = any(die.distance(each.die) < OVERLAP for die in steady)
             replaced |= time - each.until > LONGEST_HIDDEN

@@ -52,7 +52,7 @@ def main(folders: tuple[Path, ...], out: Path, minutes: float) -> None:
     finder = Course(Finder(), minutes, samples.for_finder, cuts=6, batch=32)
     judge = Course(Judge(), minutes, samples.for_judge, cuts=48, batch=160)
     for end in ROUNDS:
-        real = [each for file in files if draft and (each := photos.load(draft, file))]
+        real = list(filter(None, (photos.load(draft, file) for file in files if draft)))
         while judge.pupil.progress < end:
             scenes = [render(next(seeds)) for _ in range(SCENES)]
             for scene in scenes:

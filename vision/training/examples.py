@@ -61,7 +61,7 @@ def clips(take: Take, rng: Rng) -> Iterator[tuple[Array, int]]:
 
 
 def varied(clip: Array, rng: Rng) -> Array:
-    """The net's input for a clip that is mirrored, in other light, and at times in other colours."""
+    """The net's input for a clip that is mirrored, in other light, and at times recoloured."""
     light = (np.arange(256) - 128) * rng.uniform(0.6, 1.3) + rng.normal(128, 25)
     rows = cv2.LUT(clip.reshape(len(clip), -1), light.clip(0, 255).astype(np.uint8))
     clip = rows.reshape(clip.shape)[:, rng.permutation(3) if rng.random() < 0.25 else np.s_[:]]

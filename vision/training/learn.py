@@ -27,7 +27,7 @@ class Pupil:
     """One net in training. Its learning rate goes by the clock, which starts at once."""
 
     def __init__(self, net: Net, minutes: float) -> None:
-        self._net = net.to(memory_format=torch.channels_last)
+        self._net = net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._optimiser = torch.optim.AdamW(net.parameters(), weight_decay=net.decay, fused=True)
         self._began, self._seconds = time.monotonic(), 60 * minutes
         self._losses: list[float] = []

@@ -1,8 +1,8 @@
 """The reader's and the tracker's nets in PyTorch, and their losses.
 
 In OpenCV, widths that are multiples of 16 are quickest, and so is a first layer whose patches do
-not overlap. A finder with such a layer and half the width saved a third of its time, but took far more
-clutter for dice.
+not overlap. A finder with such a layer and half the width saved a third of its time, but took
+far more clutter for dice.
 """
 
 from itertools import pairwise
@@ -126,7 +126,7 @@ class Judge(Net):
 
 
 class Segmenter(UNet):
-    """For each cell: is it a hand? Its coarsest level sees a whole hand, and its finest a finger."""
+    """For each cell: is it a hand? The coarsest scale sees a whole one, and the finest a finger."""
 
     name, example, decay = "segmenter", (1, 3 * len(segmenter.AGES), 80, 80), 0.1
 
