@@ -1,4 +1,4 @@
-"""A small net that watches the moment at which a die came to its place, again."""
+"""A small net that watches again how a die came to its place. Lengths are a thumbnail's pixels."""
 
 from collections.abc import Sequence
 
@@ -15,7 +15,7 @@ SIDE = 48  # pixels across a clip
 SPAN = 11  # die widths across it
 STEPS = (-3, 0, 1, 2, 3, 4, 6, 8, 11, 16, 30)  # from the last thumbnail that shows the die there
 LONGEST = 50  # thumbnails that are searched for that one
-PLAINLY_ROLLED = 0.99  # any other die is looked at again, mirrored and turned
+PLAINLY_ROLLED = 0.98  # any other die is looked at again, mirrored and turned
 COVERED = 12  # thumbnails for which a hand may have passed over it meanwhile
 
 
@@ -30,9 +30,10 @@ def last_shown(thumbnails: Sequence[Array], x: float, y: float, width: float) ->
     return int(alike[breaks[0] if len(breaks) else -1])
 
 
-def clip(thumbnails: Sequence[Array], x: float, y: float, width: float, turn: float = 0) -> Array:
-    """The first thumbnail and those around the last that shows the die, cut out around it."""
-    last = last_shown(thumbnails, x, y, width)
+def clip(
+    thumbnails: Sequence[Array], last: int, x: float, y: float, width: float, turn: float = 0
+) -> Array:
+    """The first thumbnail and those around the `last` that shows the die, cut out around it."""
     numbers = np.clip([0, *np.add(STEPS, last)], 0, len(thumbnails) - 1)
     warp: Array = cv2.getRotationMatrix2D((x - 0.5, y - 0.5), turn, SIDE / SPAN / width)
     warp[:, 2] += SIDE / 2 - np.array([x, y])
@@ -46,14 +47,14 @@ def net_input(logs: Array) -> Array:
 
 
 class Arrivals:
-    """One thread may use an instance at a time. Places and widths are in a thumbnail's pixels."""
+    """One thread may use an instance at a time."""
 
     def __init__(self) -> None:
         self._net = load(MODELS / "arrival.onnx")
 
-    def came(self, past: Sequence[Array], x: float, y: float, width: float) -> dict[str, float]:
-        """The chance of each of the `WAYS`, from thumbnails that go back in time."""
-        logs, looks = clip(past, x, y, width), []
+    def came(self, logs: Array) -> dict[str, float]:
+        """The chance of each of the `WAYS`, for a clip."""
+        looks = []
         for view in (logs, logs.swapaxes(2, 3), logs[..., ::-1, ::-1]):
             self._net.setInput(net_input(view)[None])
             odds = np.exp(self._net.forward().ravel().clip(-30, 30))

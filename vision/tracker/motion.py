@@ -24,8 +24,8 @@ _HOW_MUCH = np.tanh(np.arange(256, dtype=np.float32) / 30)
 
 def levels(pictures: Sequence[Array]) -> Array:
     """The logarithms of each picture's three colours, as planes."""
-    planes = np.array([cv2.split(picture) for picture in pictures])
-    return cv2.LUT(planes.reshape(len(planes), -1), _LEVELS).reshape(planes.shape)
+    planes = np.array(cv2.split(cv2.LUT(np.concatenate(pictures), _LEVELS)))
+    return planes.reshape(3, len(pictures), *pictures[0].shape[:2]).swapaxes(0, 1)
 
 
 def changes(logs: Array, others: Array) -> tuple[Array, Array, Array]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import median_high
 
 from vision.reading import Array, Die
-from vision.tracker.arrival import Arrivals, last_shown
+from vision.tracker.arrival import Arrivals, clip, last_shown
 from vision.tracker.motion import Motion
 from vision.tracker.placing import Placing
 from vision.tracker.segmenter import Segmenter
@@ -65,7 +65,8 @@ class Review:
 
     def came(self, die: Die, unseen: Sequence[Die] = ()) -> dict[str, float]:
         """What the net says, checked against where the hands were. `unseen` dice have just gone."""
-        came, age = self._arrivals.came(self._past, *self._spot(die)), self._age(die)
+        age = self._age(die)
+        came = self._arrivals.came(clip(self._past, age, *self._spot(die)))
         ages = range(age + 1, min(age + 4, len(self._past)), 2)
         rolled = 0.0  # the chance that is moved from its having been put there
         if came["put"] > 0.5 and ages and not any(self.hides(die, each, REACH) for each in ages):

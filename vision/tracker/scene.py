@@ -11,7 +11,7 @@ import numpy as np
 from vision.reading import Array, Die, Reading
 from vision.tracker.arrival import Arrivals
 from vision.tracker.motion import Motion
-from vision.tracker.placing import Placing
+from vision.tracker.placing import TOGETHER, Placing
 from vision.tracker.review import Review
 from vision.tracker.segmenter import Segmenter
 from vision.tracker.template import ALIKE, SAME, Template
@@ -38,7 +38,7 @@ class Scene:
         # At the last reading:
         self.unsteady = False  # a die was moving
         self.hands: Array = np.zeros(0, bool)  # in the thumbnail
-        self.side: float | None = None  # of the arm that threw any new dice
+        self.side: float | None = None  # of the arm that threw the dice that have just come
 
     @property
     def die_size(self) -> float | None:
@@ -56,7 +56,9 @@ class Scene:
         self.unsteady = any(die not in steady and die.confidence > 0.5 for die in new)
         present = [each for each in self.placings if each.state != "gone"]
         missing = [p for p in present if p.until < time and not self._shows(p, read, grey, time)]
-        self.hands, self.side = np.zeros_like(motion.moving), None
+        self.hands = np.zeros_like(motion.moving)
+        if all(each.since < time - TOGETHER / 2 or each.thrown < 0.3 for each in present):
+            self.side = None
         if not present and not steady:
             return
         size = self.die_size or median(die.size for die in [p.die for p in present] + steady)
@@ -75,7 +77,7 @@ class Scene:
             each.went = time
         arrivals = [each for each in self.placings if each.since == time]
         if thrown := [each.die for each in arrivals if each.thrown > 0.3]:
-            self.side = review.side(thrown)
+            self.side = review.side(thrown) if self.side is None else self.side
             for each in self.placings:
                 each.struck = max(each.struck, blow := review.struck(each, thrown))
                 if blow:

@@ -98,7 +98,8 @@ class Tracker:
         self._look_again_at = time + SECOND_LOOK if is_open else math.inf
         moving = on_its_way or (self.busy and cover > 0)
         placings = tuple(map(copy, scene.placings))
-        return self._if_news(Rest(time, frame, placings, scene.side, cover, moving, self._began))
+        side = scene.side if new else None
+        return self._if_news(Rest(time, frame, placings, side, cover, moving, self._began))
 
     def _cover(self, hands: Array, time: float) -> float:
         self._bare_at[~hands] = time

@@ -1,6 +1,7 @@
 """Trains the reader's nets from nothing: python -m vision.training LABELLED_FOLDER..."""
 
 from collections import deque
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -41,18 +42,19 @@ class Course:
 @click.command()
 @click.argument("folders", nargs=-1, type=FOLDER)
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=MODELS)
-@click.option("--minutes", default=90.0, help="How long to train.")
+@click.option("--minutes", default=120.0, help="How long to train.")
 def main(folders: tuple[Path, ...], out: Path, minutes: float) -> None:
     """Train on rendered scenes and on the YOLO-labelled JPEG photos under FOLDERS."""
     out.mkdir(parents=True, exist_ok=True)
     cv2.setNumThreads(0)
     torch.manual_seed(0)
     files = sorted(file for folder in folders for file in folder.rglob("*.jpg"))
-    rng, seeds, draft = np.random.default_rng(0), count(), None
+    rng, seeds = np.random.default_rng(0), count()
+    draft: Nets | None = None
     finder = Course(Finder(), minutes, samples.for_finder, cuts=6, batch=32)
     judge = Course(Judge(), minutes, samples.for_judge, cuts=48, batch=160)
     for end in ROUNDS:
-        real = list(filter(None, (photos.load(draft, file) for file in files if draft)))
+        real = list(filter(None, map(partial(photos.load, draft), files))) if draft else []
         while judge.pupil.progress < end:
             scenes = [render(next(seeds)) for _ in range(SCENES)]
             for scene in scenes:

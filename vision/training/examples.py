@@ -40,7 +40,9 @@ def clips(take: Take, rng: Rng) -> Iterator[tuple[Array, int]]:
 
     def clip(thumbnails: Sequence[Array], place: Array) -> Array:
         x, y = place + rng.normal(0, 0.4, 2)
-        return arrival.clip(thumbnails, x, y, DIE * rng.uniform(0.93, 1.07), rng.uniform(0, 360))
+        spot = x, y, DIE * rng.uniform(0.93, 1.07)
+        last = arrival.last_shown(thumbnails, *spot)
+        return arrival.clip(thumbnails, last, *spot, rng.uniform(0, 360))
 
     for die in take.dice:
         column, row = (die.place // CELL).astype(int)
