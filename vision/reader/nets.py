@@ -48,8 +48,10 @@ def _planes(pictures: Array) -> Array:
 
 
 def centred(pictures: Any) -> Any:
-    """The finder's input. This and `standardised` take PyTorch's tensors too."""
-    return pictures * (1 / 64) - 2
+    """The finder's input, made in place. This and `standardised` take PyTorch's tensors too."""
+    pictures *= 1 / 64
+    pictures -= 2
+    return pictures
 
 
 def standardised(crops: Any) -> Any:
