@@ -144,7 +144,8 @@ def _correction(before: Game, words: Phrases, now: Game) -> list[Call]:
     moved = _position(before) != _position(revised)
     if not moved and not totals:
         return []
-    same_turn = revised.turn and now.turn and revised.turn.id == now.turn.id
+    going_on = [turn.id for turn in now.all_turns[-1:] if turn.ending in (None, "zero")]
+    same_turn = revised.turn and revised.turn.id in going_on  # a zero's loss is said next
     position = words.whose_turn() if moved and (same_turn or revised == now) else ""
     last = before.turns[-1] if before.turns else None
     if last and last.ending == "banked" and revised.turn and revised.turn.id == last.id:

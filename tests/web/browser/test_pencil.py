@@ -131,8 +131,10 @@ def test_the_next_players_press_is_no_repeat_of_one_whose_reply_was_lost(rig, vi
     page = visit(rig, has_touch=False)
     expect(page.locator("#bank")).to_have_text("Bank 1,000")
     lose_replies(page, "/api/button")
+    page.wait_for_timeout(1100)  # the rig is shared, and another test may just have pressed
     page.keyboard.press("Space")
     expect(page.locator("#toast")).to_contain_text("try again")
+    eventually(lambda: rig.get()["players"][0]["total"] == 1000)
     page.unroute_all()
     rig.play("522346")
     expect(page.locator("#bank")).to_have_text("Bank 50")
