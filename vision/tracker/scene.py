@@ -18,6 +18,7 @@ from vision.tracker.template import ALIKE, SAME, Template
 
 IN_PLACE = 0.45  # die widths by which a die may be nudged, and still be the same placing
 OVERLAP = 0.75  # die widths; two dice cannot lie closer
+SLIDES = 0.85  # die widths that one may go on, with the same face up, as it settles
 SLIDING = 0.75  # the likeness of a die to itself a moment before, if it slides a little
 SETTLING = 0.6  # seconds after it came, in which a die may yet topple onto another face
 LONGEST_HIDDEN = 15.0  # seconds, after which a die is taken to have gone
@@ -86,7 +87,9 @@ class Scene:
     def _is_known(self, die: Die, grey: Array, time: float) -> bool:
         """Is it read again at a placing? One that has been out of sight must look as it did."""
         for each in self.placings:
-            if each.until == time or each.state == "gone" or die.distance(each.die) > OVERLAP:
+            slides = die.face == each.die.face and time - each.since < SETTLING
+            reach = SLIDES if slides else OVERLAP
+            if each.until == time or each.state == "gone" or die.distance(each.die) > reach:
                 continue
             alike = each.template.find(grey, die.x, die.y)[0] > ALIKE
             on_the_table = each.state == "lying" and each.came["raised"] < 0.5
