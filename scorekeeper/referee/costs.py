@@ -39,12 +39,12 @@ ROLL_OFF = 3.2  # instead, before the first turn, for each die after the first t
 
 # Dice that are a throw.
 LEFTOVER = 8.0  # a die that cannot have been kept lies untouched
-SMALLER_KEEP = 2.0  # less was kept than could have been
+SMALLER_KEEP = 1.2  # less was kept than could have been
 NO_HOT_DICE = 3.0  # instead, if all the dice could have been
 MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
 MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
 SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
-TOO_SOON = 9.0  # the dice before had only just stopped; less with each moment since
+TOO_SOON = 6.0  # the dice before had only just stopped
 PLAYED_ON = 1.5  # people count a die that is cocked
 UNSEEN_DIE = 4.0  # they count one that is out of view, and it has a certain face
 

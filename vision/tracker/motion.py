@@ -16,7 +16,7 @@ NOISIEST = 14  # the same in the noisiest picture
 ABOVE_NOISE = 2  # times the most that changes in a quiet frame
 LATELY = 150  # frames, of which at least one in eight is quiet
 STILL = 0.11  # seconds; longer than a slow camera shows one frame
-KEPT = 96  # thumbnails, which span many seconds of play
+KEPT = 100  # thumbnails, which span many seconds of play
 _LEVELS = (90 * np.log1p(np.arange(256) / 16)).astype(np.uint8)  # so a shadow only subtracts
 _BESIDE, _JOINED = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
 _HOW_MUCH = np.tanh(np.arange(256, dtype=np.float32) / 30)
@@ -66,7 +66,7 @@ class Glance:
 
 
 class Motion:
-    """Follows one unbroken stream. It keeps the thumbnails of each movement, and of its end."""
+    """Follows one unbroken stream, and keeps the thumbnails that differ from the one before."""
 
     def __init__(self, frame: Array, time: float) -> None:
         self.now = self._last_kept = Glance(frame, time)
@@ -80,6 +80,12 @@ class Motion:
         """A moment ago. What looks the same now lies still."""
         return self._recent[0]
 
+    def past(self) -> tuple[list[float], list[Array]]:
+        """The times and the thumbnails, from now back."""
+        older = (each for each in reversed(self.kept) if each[0] < self.now.time)
+        times, thumbnails = zip((self.now.time, self.now.thumbnail), *older, strict=True)
+        return list(times), list(thumbnails)
+
     def add(self, frame: Array, time: float) -> None:
         self.now = Glance(frame, time)
         self._recent.append(self.now)
@@ -89,8 +95,8 @@ class Motion:
         self._peaks.append(int(change.max()))
         quiet = sorted(self._peaks)[len(self._peaks) // 8] if len(self._peaks) > 8 else 0
         self._noise = min(max(ABOVE_NOISE * quiet, FAINTEST), NOISIEST)
-        was_moving, self.moving = self.moving.any(), change > self._noise
-        if self.has_changed(self._last_kept) or (was_moving and not self.moving.any()):
+        self.moving = change > self._noise
+        if self.has_changed(self._last_kept):
             self.kept.append((time, self.now.thumbnail))
             self._last_kept = self.now
 

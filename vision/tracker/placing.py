@@ -25,7 +25,7 @@ class Placing:
     ) -> None:
         self.id, self.since = number, time
         self.came = came  # the chance of each way in which it may have
-        self.knocked = 0.0  # the chance that it is a die which lay elsewhere, and was struck
+        self.struck = 0.0  # the chance that it was knocked away, once it is out of sight
         self.forget()
         self.read(die, grey, time)
 
@@ -54,9 +54,9 @@ class Placing:
 
     def show(self, time: float) -> None:
         self.state: State = "lying"
-        self.until = time
-        self.struck = 0.0  # the chance that it was knocked away, once it is out of sight
-        self.unfound = 1.0  # the chance, if so, that it is none of the dice that have come since
+        self.until, self.struck = time, 0.0
+        self.unfound = 1.0  # the share of a blow that no new placing has been found for
+        self.went = -math.inf  # the last reading that missed it, before it was known to have gone
 
     @property
     def thrown(self) -> float:

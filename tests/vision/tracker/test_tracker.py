@@ -9,7 +9,7 @@ from tests.scenes import tumbling_on_the_spot, write_video
 from vision.area import PlayArea
 from vision.render.table import FPS, SimulatedTable
 from vision.tracker.__main__ import main as draw
-from vision.tracker.history import WAYS
+from vision.tracker.arrival import WAYS
 from vision.tracker.tracker import Tracker
 
 MIXES = [
