@@ -7,8 +7,8 @@ from device.recording.replay import Replay
 from scorekeeper import Rules
 from tests.helpers import ROOT
 from vision.media import overlay
-from vision.reading import Reading
 from vision.render.table import FPS, SimulatedTable
+from vision.tracker.placing import as_reading
 
 
 def turn(table):
@@ -32,7 +32,7 @@ def main():
             replay.table.press()
             continue
         replay.show(replay.time + 1 / FPS, frame)
-        read = rests[-1].arrivals if rests and not replay.eye.tracker.busy else Reading()
+        read = as_reading(rests[-1].last_group if rests and not replay.eye.tracker.busy else [])
         picture = overlay.draw(cv2.medianBlur(frame, 3), read)
         picture = cv2.copyMakeBorder(picture, 0, 56, 0, 0, cv2.BORDER_CONSTANT)
         call = replay.calls[-1]["text"]
