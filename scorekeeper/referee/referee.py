@@ -106,9 +106,9 @@ def _changes_nothing(memory: Memory, log: Log, sighting: Sighting) -> bool:
     if sighting.new or memory.put_off or log.asked:
         return False
     waiting = (each.unfinished for each in memory.beam if each.unfinished)
-    before = {each.id: (each.face, each.doubt) for each in memory.last.placings}
+    before = {each.id: each.looks for each in memory.last.placings}
     return (
-        all(before.get(each.id) == (each.face, each.doubt) for each in sighting.lying.values())
+        all(before.get(each.id) == each.looks for each in sighting.lying.values())
         and not any(sighting.cover < each.cover for each in waiting)
         and not any(each.unknown(sighting) for each in memory.beam)
     )

@@ -48,6 +48,11 @@ class Placing:
     def face(self) -> int:
         return self.chances.index(max(self.chances)) + 1
 
+    @cached_property
+    def looks(self) -> tuple[int, Trouble | None, bool]:
+        """A reading that leaves this as it was is no news."""
+        return self.face, self.doubt, max(self.chances) > 0.99
+
     @property
     def is_on_the_table(self) -> bool:
         """By the camera alone: it is a die, and not one that has just been seen on a hand."""

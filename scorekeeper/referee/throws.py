@@ -19,6 +19,7 @@ from scorekeeper.referee.whereabouts import Aside, Die
 
 TIE = 0.01  # the cost that keeps a throw in the place in the log that it already has
 SOON = 0.9  # seconds after one throw has come to rest, within which no other can
+BRISK = 2.5  # seconds from one throw to the next, that quick players need
 LUCK = 2.5  # the most that faces and seats are expected to take off a cost
 
 
@@ -48,6 +49,7 @@ class _Search:
         hypothesis, evidence, waiting = self.hypothesis, self.evidence, self.waiting
         unknown = hypothesis.unknown(self.sighting)
         soon = self.sighting.time < hypothesis.landed + SOON
+        haste = costs.TOO_SOON * max(1 - (self.sighting.time - hypothesis.landed) / BRISK, 0)
         reread = faces.reread(hypothesis.whereabouts, evidence.before, self.sighting)
         for split in groups.splits(self.sighting.new, hypothesis.cup, bool(waiting)):
             if split.estimate - LUCK - (waiting.paid if waiting else 0) > self.budget:
@@ -61,7 +63,7 @@ class _Search:
                 changes = {"whereabouts": group.others}
                 yield Candidate(hypothesis, Explanation(group.why), group.cost, changes)
             elif takes_real_dice(self.game):
-                yield from self._throws(group._replace(cost=group.cost + costs.TOO_SOON * soon))
+                yield from self._throws(group._replace(cost=group.cost + haste))
             if group.placings:
                 yield from self._stray(group)
 
@@ -153,7 +155,7 @@ class _Search:
 
 
 def _looks(placings: Sequence[Placing]) -> list[object]:
-    return [(each.face, each.doubt) for each in placings]
+    return [each.looks for each in placings]
 
 
 def _trouble(placings: Sequence[Placing], size: int, cover: float) -> float:

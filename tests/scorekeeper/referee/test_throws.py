@@ -513,6 +513,15 @@ def test_a_cocked_die_that_falls_flat_counts_as_it_lies(tray):
     assert (tray.game.turn_points, tray.asking, tray.marks) == (1000, None, [])
 
 
+def test_a_surer_look_at_the_same_face_takes_the_mark_away(tray):
+    *five, sixth = tray.new("223461")
+    tray.rest([*five, replace(sixth, chances=(0.95, 0.05, 0, 0, 0, 0))])
+    assert tray.marks == ["unclear"]
+    tray.lying[-1] = sixth.again
+    tray.rest()
+    assert (tray.game.turn_points, tray.marks) == (100, [])
+
+
 def test_a_better_look_puts_a_misread_die_right(tray):
     tray.throw("112346")
     tray.lying[-1] = replace(tray.lying[-1], chances=certainly(1))
