@@ -42,7 +42,7 @@ class Memory:
 
     beam: Beam
     open: tuple[OpenMove, ...] = ()  # in step with each hypothesis's explanations
-    last: Sighting = field(default_factory=lambda: Sighting(-inf, ()))  # with nothing new in it
+    last: Sighting = field(default_factory=lambda: Sighting(-inf, ()))  # of those that were news
     put_off: Sighting | None = None  # with dice that have yet to be ruled on
     sides: Mapping[int, float | None] = field(default_factory=dict)  # by the id of the move
     arrived_at: float = -inf  # when dice last came to rest
@@ -85,7 +85,7 @@ def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
     if memory.put_off and _playing_on(memory.put_off, sighting, soon):
         memory, log = settle(memory, log)
     if _changes_nothing(memory, log, sighting):
-        return Ruling(replace(memory, last=sighting), log)
+        return Ruling(memory, log)
     in_doubt = log.game.winner is not None and rivals(memory.beam, memory.open)
     if not (takes_real_dice(log.game) or soon or in_doubt or memory.put_off):
         refusal = log.game.computers_turn if sighting.thrown else None

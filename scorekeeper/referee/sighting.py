@@ -10,6 +10,8 @@ from scorekeeper.rules.dice import FACES, Dice
 from scorekeeper.schema import Real, Text, Whole
 from scorekeeper.wording import say
 
+SURE = 0.99  # the chance of a face, above which no reading can add to it
+
 Trouble = Literal["cocked", "cut off", "covered", "unclear"]
 Chance = Annotated[float, Real(0, 1)]
 Seconds = Annotated[float, Real(-1e12, 1e12)]
@@ -49,9 +51,9 @@ class Placing:
         return self.chances.index(max(self.chances)) + 1
 
     @cached_property
-    def looks(self) -> tuple[int, Trouble | None, bool]:
+    def looks(self) -> tuple[int, Trouble | None, float]:
         """A reading that leaves this as it was is no news."""
-        return self.face, self.doubt, max(self.chances) > 0.99
+        return self.face, self.doubt, min(max(self.chances), SURE)
 
     @property
     def is_on_the_table(self) -> bool:
@@ -80,7 +82,7 @@ class Sighting:
     placings: tuple[Placing, ...]
     side: Annotated[float, Real(-360, 360)] | None = None  # of the throwing arm, in degrees
     cover: Chance = 0.0  # the share of the table on which a hand may be hiding new dice
-    moving: bool = False  # a hand is at work, or a die is still on its way
+    moving: bool = False  # a hand is at work, or a die is on its way or yet to be read clearly
     idle: Seconds = 0.0  # for which nothing has changed
     picture: Annotated[bytes | None, lambda *_: None] = field(default=None, repr=False)
 

@@ -48,8 +48,8 @@ class _Search:
     def candidates(self) -> Iterator[Candidate]:
         hypothesis, evidence, waiting = self.hypothesis, self.evidence, self.waiting
         unknown = hypothesis.unknown(self.sighting)
-        soon = self.sighting.time < hypothesis.landed + SOON
-        haste = costs.TOO_SOON * max(1 - (self.sighting.time - hypothesis.landed) / BRISK, 0)
+        waited = max(self.sighting.time - hypothesis.landed, 0)
+        soon, haste = waited < SOON, costs.TOO_SOON * max(1 - waited / BRISK, 0)
         reread = faces.reread(hypothesis.whereabouts, evidence.before, self.sighting)
         for split in groups.splits(self.sighting.new, hypothesis.cup, bool(waiting)):
             if split.estimate - LUCK - (waiting.paid if waiting else 0) > self.budget:

@@ -513,13 +513,22 @@ def test_a_cocked_die_that_falls_flat_counts_as_it_lies(tray):
     assert (tray.game.turn_points, tray.asking, tray.marks) == (1000, None, [])
 
 
-def test_a_surer_look_at_the_same_face_takes_the_mark_away(tray):
+@pytest.mark.parametrize(
+    ("chances", "marks"),
+    [
+        ([0.995], []),
+        ([0.98, 0.995], []),
+        ([0.995, 0.985, 0.55], ["unclear"]),
+        ([0.992, 0.998, 0.7, 0.98] * 3 + [0.7], ["unclear"]),
+    ],
+)
+def test_the_mark_goes_by_the_latest_look_however_the_lens_hunts(tray, chances, marks):
     *five, sixth = tray.new("223461")
-    tray.rest([*five, replace(sixth, chances=(0.95, 0.05, 0, 0, 0, 0))])
-    assert tray.marks == ["unclear"]
-    tray.lying[-1] = sixth.again
-    tray.rest()
-    assert (tray.game.turn_points, tray.marks) == (100, [])
+    tray.rest([*five, replace(sixth, chances=(0.9, 0.1, 0, 0, 0, 0))])
+    for chance in chances:
+        tray.lying[-1] = replace(sixth.again, chances=(chance, 1 - chance, 0, 0, 0, 0))
+        tray.rest()
+    assert (tray.game.turn_points, tray.marks) == (100, marks)
 
 
 def test_a_better_look_puts_a_misread_die_right(tray):
