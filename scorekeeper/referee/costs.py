@@ -44,7 +44,7 @@ NO_HOT_DICE = 3.0  # instead, if all the dice could have been
 MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
 MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
 SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
-TOO_SOON = 9.0  # the dice before had only just stopped; less with each moment since
+TOO_SOON = 6.0  # the dice before had only just stopped
 PLAYED_ON = 1.5  # people count a die that is cocked
 UNSEEN_DIE = 4.0  # they count one that is out of view, and it has a certain face
 

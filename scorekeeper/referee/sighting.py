@@ -82,7 +82,7 @@ class Sighting:
     placings: tuple[Placing, ...]
     side: Annotated[float, Real(-360, 360)] | None = None  # of the throwing arm, in degrees
     cover: Chance = 0.0  # the share of the table on which a hand may be hiding new dice
-    moving: bool = False  # a hand is at work, or a die is on its way or yet to be read clearly
+    moving: bool = False  # a hand is at work, or a die is still on its way
     idle: Seconds = 0.0  # for which nothing has changed
     picture: Annotated[bytes | None, lambda *_: None] = field(default=None, repr=False)
 

@@ -19,7 +19,6 @@ from scorekeeper.referee.whereabouts import Aside, Die
 
 TIE = 0.01  # the cost that keeps a throw in the place in the log that it already has
 SOON = 0.9  # seconds after one throw has come to rest, within which no other can
-BRISK = 2.5  # seconds from one throw to the next, that quick players need
 LUCK = 2.5  # the most that faces and seats are expected to take off a cost
 
 
@@ -48,8 +47,7 @@ class _Search:
     def candidates(self) -> Iterator[Candidate]:
         hypothesis, evidence, waiting = self.hypothesis, self.evidence, self.waiting
         unknown = hypothesis.unknown(self.sighting)
-        waited = max(self.sighting.time - hypothesis.landed, 0)
-        soon, haste = waited < SOON, costs.TOO_SOON * max(1 - waited / BRISK, 0)
+        soon = self.sighting.time < hypothesis.landed + SOON
         reread = faces.reread(hypothesis.whereabouts, evidence.before, self.sighting)
         for split in groups.splits(self.sighting.new, hypothesis.cup, bool(waiting)):
             if split.estimate - LUCK - (waiting.paid if waiting else 0) > self.budget:
@@ -63,7 +61,7 @@ class _Search:
                 changes = {"whereabouts": group.others}
                 yield Candidate(hypothesis, Explanation(group.why), group.cost, changes)
             elif takes_real_dice(self.game):
-                yield from self._throws(group._replace(cost=group.cost + haste))
+                yield from self._throws(group._replace(cost=group.cost + costs.TOO_SOON * soon))
             if group.placings:
                 yield from self._stray(group)
 

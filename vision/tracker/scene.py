@@ -25,7 +25,6 @@ LONGEST_HIDDEN = 15.0  # seconds, after which a die is taken to have gone
 BRIEFLY = 2.5  # seconds under a hand, in which a die can hardly have been taken and thrown
 REMEMBERED = 8.0  # seconds for which a die that seems to have gone may prove to be there still
 YET_TO_STOP = 0.008  # a knocked die is as likely to be still rolling as to lie four widths away
-SURELY = 0.99  # a die with this chance of lying on a hand is no placing, lest one land in its place
 ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
 
 
@@ -128,9 +127,8 @@ class Scene:
         return False
 
     def _add(self, die: Die, came: dict[str, float], grey: Array, time: float) -> None:
-        if came["raised"] < SURELY:
-            self.placings.append(Placing(next(self._ids), die, came, grey, time))
-        if not die.doubt and came["raised"] < 0.5:
+        self.placings.append(new := Placing(next(self._ids), die, came, grey, time))
+        if not die.doubt and new.came["raised"] < 0.5:
             self._widths.append(die.size)
 
 

@@ -157,15 +157,6 @@ def test_a_cocked_die_is_reported_with_its_doubt(watched):
     assert sorted(str(each.die.doubt) for each in rest.placings) == ["None", "None", "cocked"]
 
 
-def test_an_unclear_die_is_read_again_for_a_while_though_nothing_moves(watched):
-    watched.throw([1, 2, 3], cocked=True)
-    before = watched.readings
-    watched.do(settle=2)
-    after = watched.readings
-    watched.do(settle=0.8)
-    assert before + 2 <= after == watched.readings
-
-
 @pytest.mark.parametrize("shape", ["rectangle", "circle"])
 def test_dice_outside_the_play_area_are_ignored(watched, shape):
     watched.tracker.area = PlayArea(shape, 0.25, 0.05, 0.95, 0.95)
