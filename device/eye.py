@@ -27,7 +27,7 @@ def sighting(rest: Rest) -> Sighting:
         placing = Placing(
             each.id,
             tuple(round(chance, DIGITS) for chance in die.chances),
-            Came(**came) if each in rest.new else None,
+            Came(**came, knocked=round(each.knocked, DIGITS)) if each in rest.new else None,
             each.state,
             round(each.struck, DIGITS),
             round(each.real, DIGITS),

@@ -31,6 +31,7 @@ from scorekeeper.table.snapshot import NO_CAMERA
 from vision.area import PlayArea
 from vision.media.video import video_frames
 from vision.tracker.__main__ import sheet
+from vision.tracker.segmenter import HAND
 from vision.tracker.tracker import Tracker
 
 CACHE = Path(tempfile.gettempdir()) / "tenk-scorecard"
@@ -48,8 +49,15 @@ class Handicap:
 def tracker_for(labels, handicap):
     tracker = Tracker(area=PlayArea(**labels.get("area", {})))
     if handicap.hands != "seen":
-        everywhere = handicap.hands == "everywhere"
-        tracker.scene.segmenter.hands = lambda past, _: np.full(past[0].shape[:2], everywhere)
+        segmenter = tracker.scene.review.segmenter
+        seen = segmenter.maps
+
+        def maps(*arguments):
+            found = seen(*arguments)
+            found[HAND] = handicap.hands == "everywhere"
+            return found
+
+        segmenter.maps = maps
     return tracker
 
 

@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from vision.reader.nets import CROP
-from vision.training import gadgets, samples, scenes
+from vision.tracker.history import TRACES, WAYS
+from vision.tracker.motion import KEPT
+from vision.tracker.segmenter import Segmenter
+from vision.training import examples, films, gadgets, samples, scenes
 
 
 def test_scenes_give_examples_of_every_face_and_of_none():
@@ -25,3 +28,12 @@ def test_a_gadgets_decoys_lie_on_it(seed):
     decoys = gadgets.drop_gadget(canvas, 20, np.random.default_rng(seed))
     assert decoys
     assert all(canvas[int(y), int(x)].min() < 1.9 for x, y, _ in decoys)
+
+
+@pytest.mark.parametrize("seed", [8, 9], ids=["the demo's table", "the physics table"])
+def test_footage_gives_examples_of_dice_that_roll_are_put_down_and_have_gone(seed):
+    take, rng = films.film(seed, photos=()), np.random.default_rng(0)
+    traces, truths = zip(*examples.traces(take, Segmenter(), rng), strict=True)
+    assert {each.shape for each in traces} == {(TRACES, 1, KEPT)}
+    assert np.isfinite(traces).all()
+    assert {way for way, _ in truths} >= {WAYS.index("rolled"), WAYS.index("put"), len(WAYS)}

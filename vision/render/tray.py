@@ -97,7 +97,7 @@ class Tray:
             paint = (colour(0.06, 0.7, 0.4) * shade * 255).tolist()
             cv2.circle(frame, middle, int(radius * share), paint, -1, cv2.LINE_AA)
 
-    def _draw_hand(self, frame: Array, hand: Hand) -> None:
+    def draw_hand(self, frame: Array, hand: Hand) -> None:
         if hand.cup:
             ahead = np.array([np.cos(hand.heading), np.sin(hand.heading)])
             self._draw_cup(frame, hand.place + ahead * hand.cup, hand.cup)
@@ -139,7 +139,7 @@ class Tray:
             paint, alpha = self._tumbling[self._rng.integers(len(self._tumbling))]
             paste(frame, paint, alpha, *(place - len(alpha) / 2).astype(int))
         for hand in hands:
-            self._draw_hand(frame, hand)
+            self.draw_hand(frame, hand)
         if self.shift.any():
             frame = np.roll(frame, self.shift[::-1], (0, 1))
         grain = self._grain[self._rng.integers(8) :][:HEIGHT]

@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -11,31 +10,14 @@ from vision.reader.nets import shrink
 from vision.reading import Array
 
 PIXELS = 160 * 120  # of a thumbnail
-FAINTEST = 6  # levels of `_LEVELS`, by which a few pixels must change together
+FAINTEST = 6  # levels of `LEVELS`, by which a few pixels must change together
 NOISIEST = 14  # the same in the noisiest picture
 ABOVE_NOISE = 2  # times the most that changes in a quiet frame
 LATELY = 150  # frames, of which at least one in eight is quiet
 STILL = 0.11  # seconds; longer than a slow camera shows one frame
-KEPT = 100  # thumbnails, which span many seconds of play
-_LEVELS = (90 * np.log1p(np.arange(256) / 16)).astype(np.uint8)  # so a shadow only subtracts
+KEPT = 96  # thumbnails, which span many seconds of play
+LEVELS = (90 * np.log1p(np.arange(256) / 16)).astype(np.uint8)  # so a shadow only subtracts
 _BESIDE, _JOINED = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
-_HOW_MUCH = np.tanh(np.arange(256, dtype=np.float32) / 30)
-
-
-def levels(pictures: Sequence[Array]) -> Array:
-    """The logarithms of each picture's three colours, as planes."""
-    planes = np.array(cv2.split(cv2.LUT(np.concatenate(pictures), _LEVELS)))
-    return planes.reshape(3, len(pictures), *pictures[0].shape[:2]).swapaxes(0, 1)
-
-
-def changes(logs: Array, others: Array) -> tuple[Array, Array, Array]:
-    """Between `levels`, from 0 to 1: how much they differ, how much in hue, and how much darker."""
-    gaps = logs.astype(np.int16) - others
-    most, least = gaps.max(1), gaps.min(1)
-    amounts = np.array([np.maximum(most, -least), 2 * (most - least), -most]).clip(0, 255)
-    rows = cv2.LUT(amounts.astype(np.uint8).reshape(3, -1), _HOW_MUCH)
-    size, hue, darker = rows.reshape(amounts.shape)
-    return size, hue, darker
 
 
 def at_the_edge(patches: Array) -> Array:
@@ -51,7 +33,7 @@ class Glance:
         width, height = (max(8, round(side * scale)) for side in frame.shape[1::-1])
         self.grey, self.time = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), time
         self.thumbnail = shrink(frame, width, height)
-        logs = cv2.LUT(self.thumbnail, _LEVELS)
+        logs = cv2.LUT(self.thumbnail, LEVELS)
         self._detail = cv2.addWeighted(logs, 1, cv2.blur(logs, (7, 7)), -1, 128)
         self._low, self._high = cv2.erode(self._detail, _BESIDE), cv2.dilate(self._detail, _BESIDE)
 
@@ -66,7 +48,7 @@ class Glance:
 
 
 class Motion:
-    """Follows one unbroken stream, and keeps the thumbnails that differ from the one before."""
+    """Follows one unbroken stream. It keeps the thumbnails of each movement, and of its end."""
 
     def __init__(self, frame: Array, time: float) -> None:
         self.now = self._last_kept = Glance(frame, time)
@@ -80,12 +62,6 @@ class Motion:
         """A moment ago. What looks the same now lies still."""
         return self._recent[0]
 
-    def past(self) -> tuple[list[float], list[Array]]:
-        """The times and the thumbnails, from now back."""
-        older = (each for each in reversed(self.kept) if each[0] < self.now.time)
-        times, thumbnails = zip((self.now.time, self.now.thumbnail), *older, strict=True)
-        return list(times), list(thumbnails)
-
     def add(self, frame: Array, time: float) -> None:
         self.now = Glance(frame, time)
         self._recent.append(self.now)
@@ -95,8 +71,8 @@ class Motion:
         self._peaks.append(int(change.max()))
         quiet = sorted(self._peaks)[len(self._peaks) // 8] if len(self._peaks) > 8 else 0
         self._noise = min(max(ABOVE_NOISE * quiet, FAINTEST), NOISIEST)
-        self.moving = change > self._noise
-        if self.has_changed(self._last_kept):
+        was_moving, self.moving = self.moving.any(), change > self._noise
+        if self.has_changed(self._last_kept) or (was_moving and not self.moving.any()):
             self.kept.append((time, self.now.thumbnail))
             self._last_kept = self.now
 

@@ -12,7 +12,6 @@ from vision.tracker.template import Template
 
 State = Literal["lying", "hidden", "gone"]
 COVERED = 0.05  # the say of a reading of a die that is partly covered
-FADES = 0.7  # the say of the readings so far, against the next one's
 TURNED = 3.0  # die widths from its place, at which fingers that turn a die may leave it
 TOGETHER = 1.5  # seconds within which the dice of one throw come to rest
 
@@ -25,7 +24,7 @@ class Placing:
     ) -> None:
         self.id, self.since = number, time
         self.came = came  # the chance of each way in which it may have
-        self.struck = 0.0  # the chance that it was knocked away, once it is out of sight
+        self.knocked = 0.0  # the chance that it is a die which lay elsewhere, and was struck
         self.forget()
         self.read(die, grey, time)
 
@@ -36,10 +35,9 @@ class Placing:
 
     def read(self, die: Die, grey: Array, time: float) -> None:
         """One clear reading outweighs many that are blurred or in a shadow."""
-        say = (COVERED if die.doubt == "covered" else 1) / (1.1 - die.confidence) ** 2
+        say = (COVERED if die.doubt == "covered" else 1) / (1.03 - die.confidence) ** 2
         real = min(die.confidence / max(die.chances), 1)
-        self._sums = FADES * self._sums + say * np.array([*die.chances, real])
-        self._doubts = Counter({doubt: FADES * votes for doubt, votes in self._doubts.items()})
+        self._sums = self._sums + say * np.array([*die.chances, real])
         self._doubts[die.doubt] += say  # type: ignore[assignment]
         *chances, self.real = (self._sums / self._sums[:6].sum()).clip(0, 1).tolist()
         self.die = replace(
@@ -54,9 +52,9 @@ class Placing:
 
     def show(self, time: float) -> None:
         self.state: State = "lying"
-        self.until, self.struck = time, 0.0
-        self.unfound = 1.0  # the share of a blow that no new placing has been found for
-        self.went = -math.inf  # the last reading that missed it, before it was known to have gone
+        self.until = time
+        self.struck = 0.0  # the chance that it was knocked away, once it is out of sight
+        self.unfound = 1.0  # the chance, if so, that it is none of the dice that have come since
 
     @property
     def thrown(self) -> float:

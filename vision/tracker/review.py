@@ -1,92 +1,93 @@
-"""Looks back from one reading over the last seconds: at hands, and how dice came and went."""
+"""Has each kept thumbnail mapped once, and looks back over them at a place or for an arm."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from statistics import median_high
 
-from vision.reading import Array, Die
-from vision.tracker.arrival import Arrivals, clip, last_shown
-from vision.tracker.motion import Motion
-from vision.tracker.placing import Placing
-from vision.tracker.segmenter import Segmenter
+import cv2
+import numpy as np
 
-FLIGHT = 8  # thumbnails from when dice leave the hand until most have stopped
-LONG_AGO = 30  # thumbnails
-STRIKES = 0.7  # seconds before most have stopped, from which they can knock a die away
-BLOW, UNSEEN_BLOW = 0.9, 0.15  # the chance of one, if a die goes then: in the open, or under a hand
-REACH = 2.5  # die widths from a hand, beyond which it cannot have put a die down
-UNSEEN_ROLL = 0.45  # the chance of a roll that no frame shows, if a die has come with no hand near
-PLAINLY = 0.95  # a chance of a roll that no hand overrules
-IN_THE_FINGERS = 0.99  # that it was only turned, if it shows where one lay and is still held
+from vision.reading import Array, Die
+from vision.tracker.history import Historian, History, Past
+from vision.tracker.motion import KEPT, Motion, at_the_edge
+from vision.tracker.segmenter import CELL, DIE, HAND, Segmenter, changes, levels, scaled
+
+USUAL_WIDTH = 8.0  # of a die in a thumbnail, until some have been read
+MISFIT = 0.12  # the share by which that width may be out, before all is mapped again
+PALM = 8  # squares of a die's width. Anything less that no arm holds is no hand.
+COVERED = 12  # thumbnails for which a hand may pass over a die that stays
+LONGEST_ROLL = 16  # thumbnails
+ONE_ARM = 0.75  # the length of the mean of directions; two arms from two sides give less
 
 
 class Review:
-    """An age is a number of thumbnails before the reading's."""
+    """An age is a number of thumbnails before the newest."""
 
-    def __init__(
-        self, motion: Motion, die_size: float, segmenter: Segmenter, arrivals: Arrivals
-    ) -> None:
-        self._times, self._past = motion.past()
-        self._segmenter, self._arrivals = segmenter, arrivals
+    def __init__(self) -> None:
+        self.segmenter, self._historian = Segmenter(), Historian()
+        self._width = USUAL_WIDTH
+        self.clear()
+
+    def clear(self) -> None:
+        self._pictures, self._maps = deque[Array](maxlen=KEPT), deque[Array](maxlen=KEPT)
+        self._times: Sequence[float] = [-math.inf]
+        self._past: Past | None = None
+
+    def follow(self, motion: Motion, die_size: float | None = None) -> None:
+        """After each frame, so that little is left to do when dice stop."""
         self._zoom = motion.now.thumbnail.shape[1] / motion.now.grey.shape[1]
-        self._width = die_size * self._zoom
-        self._ages: dict[Die, int] = {}
-        self._hands: dict[int, Array] = {}
+        if die_size and abs(math.log(die_size * self._zoom / self._width)) > MISFIT:
+            self._width = die_size * self._zoom
+            self.clear()
+        mapped, self._now, self._past = self._times[0], motion.now.time, None
+        self._times, self._thumbnails = zip(*reversed(motion.kept), strict=True)
+        for age in reversed(range(sum(time > mapped for time in self._times))):
+            self._pictures.appendleft(levels(scaled(self._thumbnails[age], self._width)))
+            self._maps.appendleft(self.segmenter.maps(self._pictures))
 
-    def _spot(self, die: Die) -> tuple[float, float, float]:
-        return die.x * self._zoom, die.y * self._zoom, self._width
+    @property
+    def past(self) -> Past:
+        if self._past is None:
+            ages = self._now - np.array(self._times)
+            self._past = Past(ages, self._pictures, np.array(self._maps))
+        return self._past
+
+    def _place(self, die: Die) -> Array:
+        return np.array([each * self._zoom * DIE / self._width for each in (die.x, die.y)])
+
+    def history(self, die: Die) -> History:
+        return self._historian.tell(self.past, self._place(die))
 
     def _age(self, die: Die) -> int:
         """At which it came to rest, or into sight."""
-        if die not in self._ages:
-            self._ages[die] = last_shown(self._past, *self._spot(die))
-        return self._ages[die]
+        alike = np.flatnonzero(self.past.unlike_now(self._place(die)) < 0.55)
+        breaks = np.flatnonzero(np.diff(alike) > COVERED)
+        return int(alike[breaks[0] if len(breaks) else -1])
 
-    def hands(self, age: int) -> Array:
-        if age not in self._hands:
-            self._hands[age] = self._segmenter.hands(self._past[age:], self._width)
-        return self._hands[age]
-
-    def hides(self, die: Die, age: int = 0, reach: float = 0.8) -> bool:
-        """Is a hand over any part of it, or within that `reach` in die widths?"""
-        x, y, width = self._spot(die)
-        left, top, right, bottom = (
-            max(round(at + way * reach * width), 0) for way in (-1, 1) for at in (x, y)
-        )
-        return bool(self.hands(age)[top:bottom, left:right].any())
-
-    def was_there_before(self, die: Die) -> bool:
-        """Did its place look the same long ago, as the corner of a tray or a print does?"""
-        olds = self._past[:LONG_AGO:-LONG_AGO] or self._past[-1:]
-        return any(last_shown([self._past[0], old], *self._spot(die)) for old in olds)
-
-    def came_at(self, die: Die) -> float:
-        return self._times[self._age(die)]
-
-    def came(self, die: Die, unseen: Sequence[Die] = ()) -> dict[str, float]:
-        """What the net says, checked against where the hands were. `unseen` dice have just gone."""
-        age = self._age(die)
-        came = self._arrivals.came(clip(self._past, age, *self._spot(die)))
-        ages = range(age + 1, min(age + 4, len(self._past)), 2)
-        rolled = 0.0  # the chance that is moved from its having been put there
-        if came["put"] > 0.5 and ages and not any(self.hides(die, each, REACH) for each in ages):
-            rolled = came["put"] * UNSEEN_ROLL
-        elif came["rolled"] < PLAINLY and any(die.distance(each) < REACH for each in unseen):
-            rolled = -came["rolled"] * IN_THE_FINGERS * all(self.hides(die, n) for n in (0, *ages))
-        return came | {"put": came["put"] - rolled, "rolled": came["rolled"] + rolled}
+    def hands(self, age: int = 0) -> Array:
+        """A mask of the thumbnail."""
+        height, width = self._thumbnails[0].shape[:2]
+        pitch = CELL * self._width / DIE
+        cells = self._maps[age][HAND, : math.ceil(height / pitch), : math.ceil(width / pitch)]
+        mask = cv2.resize(cells, (width, height)) > 0.5
+        _, patches, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+        is_hand = stats[:, cv2.CC_STAT_AREA] > PALM * self._width**2
+        is_hand[at_the_edge(patches)] = True
+        hands: Array = is_hand[np.asarray(patches)] & mask
+        return hands
 
     def side(self, thrown: Sequence[Die]) -> float | None:
-        return self._segmenter.side(self._past, median_high(map(self._age, thrown)), self._width)
-
-    def struck(self, old: Placing, thrown: Sequence[Die]) -> float:
-        """The chance that these dice knocked it away, by when and how it was last seen."""
-        if old.state == "lying" or old.came["raised"] > 0.2:
-            return 0
+        """Where the arm came from that threw these: degrees clockwise from the picture's right."""
+        past, border = self._thumbnails, round(self._width)
         landed = median_high(map(self._age, thrown))
-        if old.went <= self._times[min(landed + FLIGHT, len(self._times) - 1)]:
-            return 0
-        seen = min(sum(time > old.until for time in self._times), len(self._times) - 1)
-        left = max(seen - last_shown(self._past[seen::-1], *self._spot(old.die)) - 1, 0)
-        early = min(self._times[landed] - STRIKES - self._times[left], 3)
-        under_a_hand = self.hides(old.die, max(left - 1, 0))
-        return (UNSEEN_BLOW if under_a_hand else BLOW) / (1 + math.exp(early / 0.1))
+        for age in range(landed + 2, min(landed + LONGEST_ROLL, len(past))):
+            others = levels(past[0]), levels(past[min(age + 10, len(past) - 1)])
+            crossing = changes(others, levels(past[age]))[0].max(0) > 0.5
+            crossing[border:-border, border:-border] = False
+            down, right = np.nonzero(crossing & self.hands(age))
+            angles = np.arctan2(down - len(crossing) / 2, right - len(crossing.T) / 2)
+            if len(angles) > border**2:
+                mean = np.exp(1j * angles).mean()
+                return float(np.angle(mean, deg=True)) if abs(mean) > ONE_ARM else None
+        return None

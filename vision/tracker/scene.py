@@ -6,40 +6,39 @@ from dataclasses import replace
 from itertools import count
 from statistics import median
 
-import numpy as np
-
 from vision.reading import Array, Die, Reading
-from vision.tracker.arrival import Arrivals
 from vision.tracker.motion import Motion
-from vision.tracker.placing import TOGETHER, Placing
+from vision.tracker.placing import Placing
 from vision.tracker.review import Review
-from vision.tracker.segmenter import Segmenter
-from vision.tracker.template import ALIKE, SAME, Template
+from vision.tracker.template import ALIKE, SAME, SLIDING, Template
 
-IN_PLACE = 0.45  # die widths by which a die may be nudged, and still be the same placing
-OVERLAP = 0.75  # die widths; two dice cannot lie closer
-SLIDES = 0.85  # die widths that one may go on, with the same face up, as it settles
-SLIDING = 0.75  # the likeness of a die to itself a moment before, if it slides a little
-SETTLING = 0.6  # seconds after it came, in which a die may yet topple onto another face
-LONGEST_HIDDEN = 15.0  # seconds, after which a die is taken to have gone
-BRIEFLY = 2.5  # seconds under a hand, in which a die can hardly have been taken and thrown
-REMEMBERED = 8.0  # seconds for which a die that seems to have gone may prove to be there still
+# In die widths.
+IN_PLACE = 0.45  # by which a die may be nudged, and still be the same placing
+UNMOVED = 0.3  # the same, if it has been out of sight
+APART = 0.85  # two dice cannot lie closer
+# In seconds.
+SETTLING = 0.6  # after it came, in which a die may yet slide, or topple onto another face
+BRIEFLY = 2.5  # in which a die can hardly have been taken and thrown again
+REMEMBERED = 8.0  # for which a die that has gone is still reported, as it may have been knocked
+LONGEST_HIDDEN = 15.0  # after which a die is taken to have gone
+# Chances.
+SURELY = 0.99
+CLEARLY = 0.95
+BARELY = 0.02
 YET_TO_STOP = 0.008  # a knocked die is as likely to be still rolling as to lie four widths away
 ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
 
 
 class Scene:
     def __init__(self) -> None:
-        self.segmenter, self._arrivals, self._ids = Segmenter(), Arrivals(), count(1)
+        self.review, self._ids = Review(), count(1)
         self.clear()
 
     def clear(self) -> None:
+        self.review.clear()
         self.placings: list[Placing] = []
         self._widths = deque[float](maxlen=25)
-        # At the last reading:
-        self.unsteady = False  # a die was moving
-        self.hands: Array = np.zeros(0, bool)  # in the thumbnail
-        self.side: float | None = None  # of the arm that threw the dice that have just come
+        self.unsteady = False  # a die was moving at the last reading
 
     @property
     def die_size(self) -> float | None:
@@ -47,89 +46,71 @@ class Scene:
 
     def take(self, reading: Reading, motion: Motion) -> None:
         """`reading` is of the motion's latest frame."""
-        time, grey, before = motion.now.time, motion.now.grey, motion.before.grey
+        time, grey = motion.now.time, motion.now.grey
+        sizes = [die.size for die in reading.dice if not die.doubt]
+        self.review.follow(motion, self.die_size or (median(sizes) if sizes else None))
         self.placings = [
             p for p in self.placings if p.state != "gone" or p.until > time - REMEMBERED
         ]
-        read = reading.dice + reading.suspects
-        new = [die for die in read if not self._is_known(die, grey, time)]
-        steady = [die for die in new if _is_steady(die, grey, before)]
-        self.unsteady = any(die not in steady and die.confidence > 0.5 for die in new)
         present = [each for each in self.placings if each.state != "gone"]
-        missing = [p for p in present if p.until < time and not self._shows(p, read, grey, time)]
-        self.hands = np.zeros_like(motion.moving)
-        if all(each.since < time - TOGETHER / 2 or each.thrown < 0.3 for each in present):
-            self.side = None
-        if not present and not steady:
-            return
-        size = self.die_size or median(die.size for die in [p.die for p in present] + steady)
-        review = Review(motion, size, self.segmenter, self._arrivals)
-        self.hands = review.hands(0)
-        unseen = [p.die for p in missing if time - p.until < BRIEFLY]
-        for die in steady:
-            is_no_die = die in reading.suspects and review.hides(die)  # but a fingertip
-            is_no_die |= die.confidence < 0.5 and review.was_there_before(die)
-            if not is_no_die and not self._was_there(die, review, grey, time):
-                self._add(die, review.came(die, unseen), grey, time)
-        for each in (each for each in missing if each.until < time):
-            replaced = any(die.distance(each.die) < OVERLAP for die in steady)
-            replaced |= time - each.until > LONGEST_HIDDEN
-            each.state = "hidden" if review.hides(each.die) and not replaced else "gone"
-            each.went = time
+        read, steady, self.unsteady = reading.dice + reading.suspects, [], False
+        for die in read:
+            # A die may land on a pattern in the cloth that looked a little like one.
+            like = (each for each in present if each.real > 0.5 or die.confidence < 0.5)
+            unread = (each for each in like if each.until < time)
+            old = min(unread, key=lambda each: die.distance(each.die), default=None)
+            if old and _is_the_same(old, die, grey, time):
+                old.read(die, grey, time)
+            elif _is_steady(die, grey, motion.before.grey):
+                steady.append(die)
+                self._add(die, old, grey, time)
+            else:
+                self.unsteady |= die.confidence > 0.5
+        for each in present:
+            if each.until < time and not _shows(each, read, grey, time):
+                self._lose(each, steady, time)
         arrivals = [each for each in self.placings if each.since == time]
-        if thrown := [each.die for each in arrivals if each.thrown > 0.3]:
-            self.side = review.side(thrown) if self.side is None else self.side
-            for each in self.placings:
-                each.struck = max(each.struck, blow := review.struck(each, thrown))
-                if blow:
-                    _share_the_blow(each, arrivals)
+        for each in (each for each in self.placings if each.struck > BARELY):
+            _share_the_blow(each, arrivals)
 
-    def _is_known(self, die: Die, grey: Array, time: float) -> bool:
-        """Is it read again at a placing? One that has been out of sight must look as it did."""
-        for each in self.placings:
-            slides = die.face == each.die.face and time - each.since < SETTLING
-            reach = SLIDES if slides else OVERLAP
-            if each.until == time or each.state == "gone" or die.distance(each.die) > reach:
-                continue
-            alike = each.template.find(grey, die.x, die.y)[0] > ALIKE
-            on_the_table = each.state == "lying" and each.came["raised"] < 0.5
-            same_face = die.face == each.die.face or die.doubt or each.die.doubt
-            if each.state == "hidden" and not (same_face and time - each.until < BRIEFLY):
-                continue
-            if on_the_table and time - each.since < SETTLING and not alike:
-                if not die.doubt:
-                    each.forget()
-            elif not (alike or (on_the_table and same_face and die.distance(each.die) < IN_PLACE)):
-                continue
-            each.read(die, grey, time)
-            return True
+    def _lose(self, placing: Placing, new: Sequence[Die], time: float) -> None:
+        """It is out of sight. Is it only hidden, and was it knocked away?"""
+        _, bare, struck = self.review.history(placing.die)
+        replaced = any(die.distance(placing.die) < APART and not die.doubt for die in new)
+        may_stay = placing.came["raised"] < 0.5 and time - placing.until < LONGEST_HIDDEN
+        placing.state = "hidden" if may_stay and bare < CLEARLY and not replaced else "gone"
+        placing.struck = max(placing.struck, struck)
+
+    def _add(self, die: Die, old: Placing | None, grey: Array, time: float) -> None:
+        """Unless it is the nearest `old` one after all, lies on a hand, or is no die."""
+        came, bare, _ = self.review.history(die)
+        stayed = old and (came["put"] > BARELY or time - old.since < BRIEFLY)
+        if old and stayed and die.distance(old.die) < UNMOVED and _may_show_the_same(old.die, die):
+            old.read(die, grey, time)
+        elif came["raised"] < SURELY and (die.confidence > 0.5 or bare < CLEARLY):
+            self.placings.append(Placing(next(self._ids), die, came, grey, time))
+            if not die.doubt and came["raised"] < 0.5:
+                self._widths.append(die.size)
+
+
+def _may_show_the_same(first: Die, second: Die) -> bool:
+    return bool(first.face == second.face or first.doubt or second.doubt)
+
+
+def _is_the_same(old: Placing, die: Die, grey: Array, time: float) -> bool:
+    """By its looks alone. One that is still settling may have toppled, and is then read anew."""
+    settling = time - old.since < SETTLING
+    if die.distance(old.die) > (APART if settling else IN_PLACE):
         return False
-
-    def _shows(self, placing: Placing, read: Sequence[Die], grey: Array, time: float) -> bool:
-        """The reader can miss a die in a shadow, which its pattern still shows."""
-        die = placing.die
-        likeness, x, y = placing.template.find(grey, die.x, die.y)
-        if likeness > ALIKE and all(each.distance(die) > OVERLAP for each in read):
-            placing.die = replace(die, x=x, y=y)
-            placing.show(time)
-        return placing.until == time
-
-    def _was_there(self, die: Die, review: Review, grey: Array, time: float) -> bool:
-        """Was it only in a shadow, or under a hand that the segmenter missed?"""
-        for old in self.placings:
-            there = die.face == old.die.face and die.distance(old.die) < IN_PLACE / 2
-            if there and old.until < time:
-                alike = old.template.find(grey, die.x, die.y)[0] > SAME
-                all_along = review.came_at(die) <= old.until
-                if all_along or (alike and review.came(die)["rolled"] < 0.9):
-                    old.read(die, grey, time)
-                    return True
-        return False
-
-    def _add(self, die: Die, came: dict[str, float], grey: Array, time: float) -> None:
-        self.placings.append(new := Placing(next(self._ids), die, came, grey, time))
-        if not die.doubt and new.came["raised"] < 0.5:
-            self._widths.append(die.size)
+    alike = old.template.find(grey, die.x, die.y)[0] > ALIKE
+    same_face = _may_show_the_same(old.die, die)
+    if old.state == "hidden":
+        return alike and same_face and time - old.until < BRIEFLY
+    if alike or old.came["raised"] > 0.5:
+        return alike
+    if settling and die.confidence > CLEARLY:
+        old.forget()
+    return settling or same_face
 
 
 def _is_steady(die: Die, grey: Array, before: Array) -> bool:
@@ -138,10 +119,20 @@ def _is_steady(die: Die, grey: Array, before: Array) -> bool:
     return likeness > (SLIDING if die.confidence > 0.98 else SAME)
 
 
+def _shows(placing: Placing, read: Sequence[Die], grey: Array, time: float) -> bool:
+    """The reader can miss a die in a shadow, which its pattern still shows."""
+    die = placing.die
+    likeness, x, y = placing.template.find(grey, die.x, die.y)
+    if likeness > ALIKE and all(each.distance(die) > APART for each in read):
+        placing.die = replace(die, x=x, y=y)
+        placing.show(time)
+    return placing.until == time
+
+
 def _share_the_blow(old: Placing, new: list[Placing]) -> None:
     """Which of the new dice is the one that was knocked? Most do not fly far."""
     nearness = [(1 + each.die.distance(old.die)) ** -3 for each in new]
-    blow = old.struck * old.unfound / (sum(nearness) + YET_TO_STOP)
-    old.unfound *= YET_TO_STOP / (sum(nearness) + YET_TO_STOP)
+    old.unfound /= sum(nearness) + YET_TO_STOP
     for each, near in zip(new, nearness, strict=True):
-        each.came = each.came | {"knocked": min(each.came.get("knocked", 0) + blow * near, 1)}
+        each.knocked = min(each.knocked + old.struck * old.unfound * near, 1)
+    old.unfound *= YET_TO_STOP

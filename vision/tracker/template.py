@@ -9,6 +9,7 @@ DRIFT = 0.2  # die widths by which a die may move between two frames, and still 
 SWAY = 0.018  # of the picture's shorter side, by which a camera on a desk arm swings
 SAME = 0.85  # correlation, which a die that lies still in steady light exceeds
 ALIKE = 0.8  # a die that has turned by 15 degrees scores about 0.7
+SLIDING = 0.75  # one that slides a little as it settles
 FAINTEST = 1 / 6  # of a die's contrast: no lamp or shadow takes it so low
 SIDE = 15  # pixels across a die in the patches that are compared
 

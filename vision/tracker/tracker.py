@@ -21,6 +21,7 @@ BUSY_PACE = 0.05  # between the frames that are used; a die rolls for 0.25 or mo
 IDLE_PACE = 0.12  # the same at an idle table
 SOONEST = 0.2  # between two readings
 SECOND_LOOK = 0.4  # after a reading that left something open
+CLEARS = 2.0  # in which an unclear die is read again, as a lens may yet find its focus
 LATEST = 0.7  # between two readings, in a picture that never stands still
 LEFT_ALONE = (4.0, 8.0)  # after which a table where nothing has changed is reported again
 RESTING = 2.0  # a hand that has lain in one place for this long before a throw hides none of it
@@ -62,6 +63,7 @@ class Tracker:
         if time - self._motion.now.time < (BUSY_PACE if self.busy else IDLE_PACE):
             return None
         self._motion.add(frame, time)
+        self.scene.review.follow(self._motion)
         return self._read(frame) if self._is_time_to_read(time) else None
 
     def _is_time_to_read(self, time: float) -> bool:
@@ -89,16 +91,17 @@ class Tracker:
         self._most_moved = 0
         scene.take(self.area.within(self._reader.read(frame, scene.die_size), frame), motion)
         new = [each for each in scene.placings if each.since == time]
-        if any(each.thrown > 0.5 for each in new):
+        if thrown := [each.die for each in new if each.thrown > 0.5]:
             self._arrived_at = time
         on_its_way = scene.unsteady and time - self._rolled_at < SECOND_LOOK
-        cover = 1.0 if on_its_way else self._cover(scene.hands, time)
+        cover = 1.0 if on_its_way else self._cover(scene.review.hands(), time)
         self.busy, self.phase = bool(motion.moving.any()), "reading" if on_its_way else "waiting"
-        is_open = scene.unsteady or any(each.die.doubt for each in new)
-        self._look_again_at = time + SECOND_LOOK if is_open else math.inf
-        moving = on_its_way or (self.busy and cover > 0)
+        doubtful = (each for each in scene.placings if each.state == "lying" and each.die.doubt)
+        doubted = time - max((each.since for each in doubtful), default=-math.inf)
+        self._look_again_at = time + SECOND_LOOK if scene.unsteady or doubted < CLEARS else math.inf
+        moving = on_its_way or doubted < SECOND_LOOK or (self.busy and cover > 0)
         placings = tuple(map(copy, scene.placings))
-        side = scene.side if new else None
+        side = scene.review.side(thrown) if thrown else None
         return self._if_news(Rest(time, frame, placings, side, cover, moving, self._began))
 
     def _cover(self, hands: Array, time: float) -> float:

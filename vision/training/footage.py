@@ -1,23 +1,38 @@
-"""Films the physics table as the tracker would keep it, with the truth about hands and dice."""
+"""Records a table as the tracker would keep it, with the truth about hands and dice."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.reading import Array
+from vision.render.paint import Rng
 from vision.render.room import ROOMS, Room
 from vision.tracker.motion import Motion
-from vision.tracker.segmenter import CELL, DIE, scaled
-from vision.training.table.camera import Camera
-from vision.training.table.manners import any_manners
-from vision.training.table.people import PhysicsTable, any_play
-from vision.training.table.scene import FPS, Cube, Scene, any_rig, slanted
-from vision.training.table.throwing import DICE
+from vision.tracker.scene import IN_PLACE
+from vision.tracker.segmenter import CELL, DIE, KINDS, in_cells, scaled
 
-THROWS = 5  # at each table
+RADII = {"cup": 1.5, "touch": 0.7}  # of a spot on the maps, in die widths. A die's is 0.45.
+
+
+class TrueDie(NamedTuple):
+    place: Array
+    face: int
+    state: str  # "lying", "rolling", "held" or "raised"
+    way: str  # in which it came: one of the history net's, or "knocked"
+
+
+class Frame(NamedTuple):
+    """Places are in the picture's pixels."""
+
+    time: float
+    picture: Array
+    hands: Array  # from 0 to 255
+    dice: dict[int, TrueDie]
+    spots: list[tuple[str, Array]]  # of cups, and of fingers that touch the table
 
 
 @dataclass
@@ -27,63 +42,73 @@ class Lying:
     place: Array  # in the pixels of a shot
     way: str
     came: int
-    shown: int | None = None
     went: int | None = None
+    struck: bool = False  # it went because it was knocked away
 
 
 @dataclass
 class Take:
-    """One table's shots: the thumbnails that `Motion` keeps, as the net sees them."""
+    """One table's shots: the thumbnails that `Motion` keeps, as the segmenter sees them."""
 
     shots: list[Array] = field(default_factory=list)  # as JPEG, which also adds a stream's flaws
-    hands: list[Array] = field(default_factory=list)
+    times: list[float] = field(default_factory=list)
+    maps: list[Array] = field(default_factory=list)  # the true ones, from 0 to 255
     dice: list[Lying] = field(default_factory=list)
 
 
-def _way(cube: Cube) -> str:
-    return "rolled" if cube.came in ("thrown", "knocked") else cube.came
+def _true_maps(frame: Frame, hands: Array, zoom: float) -> Array:
+    maps = {kind: np.zeros(hands.shape) for kind in KINDS} | {"hand": hands}
+    rows, columns = (CELL * (np.arange(side) + 0.5) for side in hands.shape)
+    dice = frame.dice.values()
+    knocked = [
+        ("knocked", die.place) for die in dice if (die.state, die.way) == ("rolling", "knocked")
+    ]
+    for kind, place in (*frame.spots, *knocked, *((die.state, die.place) for die in dice)):
+        x, y = place * zoom
+        away = ((rows[:, None] - y) ** 2 + (columns - x) ** 2) / (RADII.get(kind, 0.45) * DIE) ** 2
+        in_sight = 255 - hands if kind in ("lying", "rolling", "knocked") else 255
+        maps[kind] = np.maximum(maps[kind], np.exp(-away / 2) * in_sight)
+    return np.array(list(maps.values()), np.uint8)
 
 
-def film(seed: int, photos: Sequence[Path]) -> Take:
-    rng = np.random.default_rng(seed)
-    rig = any_rig(rng, 5.5, 34) if rng.random() < 0.2 else any_rig(rng, 13, 26)
-    rig = slanted(rig, rng) if rng.random() < 0.5 else rig
-    manners = any_manners(rng, rng.uniform(0, 7), rates=rng.choice([1.5, 3]))
-    if rng.random() < 0.4:  # more of those that are hardest to tell from a throw or a handful
-        manners = replace(manners, throw=str(rng.choice(["slam", "slam", "palm"])))
-    table = PhysicsTable(rig, rng, manners)
-    camera = Camera(rig, rng, 320 if rig.view[0] > 10 else 240, 0.25, photos)
-    room = Room(rng.choice(ROOMS, rng.choice([0, 0, 0, 1, 2]), replace=False), seed)
-    before = Scene((), ())
-    motion, take = Motion(room.film(camera.film(before, before), 0), 0), Take()
-    width = camera.scale * 160 / camera.shape[1] * rng.uniform(0.92, 1.2)  # of a die, as read
-    zoom, kept = DIE / width * 160 / camera.shape[1], None
-    lying: dict[int, tuple[Cube, Lying]] = {}
-    play = any_play(table, rng, THROWS, min(DICE, int(rig.view[0])))
-    for frame, scene in enumerate(play, 1):
-        motion.add(room.film(camera.film(scene, before), frame / FPS), frame / FPS)
-        hands = scaled(cv2.resize(camera.hands, motion.now.thumbnail.shape[1::-1]), width)
-        if motion.kept[-1][1] is not kept:
-            kept, quality = motion.kept[-1][1], [cv2.IMWRITE_JPEG_QUALITY, 90 + seed % 9]
-            take.shots.append(cv2.imencode(".jpg", scaled(kept, width), quality)[1])
-            take.hands.append(cv2.resize(hands, None, None, 1 / CELL, 1 / CELL, cv2.INTER_AREA))
-        now, cubes = len(take.shots) - 1, {cube.number: cube for cube in scene.cubes}
+def _frames_used(rng: Rng) -> Iterator[bool]:
+    """A slow camera gives every other frame, and a slow computer loses some in a row."""
+    halved, losing = rng.random() < 0.08, rng.random() < 0.25
+    while True:
+        yield from [True, *[False] * halved] * rng.integers(3, 14)
+        yield from [False] * losing * rng.integers(1, 6)
+
+
+def record(frames: Iterator[Frame], die_size: float, rng: Rng) -> Take:
+    """In any room, and with the size of the dice a little misjudged."""
+    mix = rng.choice(ROOMS, rng.choice([0, 0, 0, 1, 2]), replace=False)
+    room, take = Room(mix, int(rng.integers(2**30))), Take()
+    zoom = DIE / die_size / rng.uniform(0.85, 1.25)  # from a frame's pixels to a shot's
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(90, 99))]
+    motion: Motion | None = None
+    lying: dict[int, tuple[TrueDie, Lying]] = {}
+    for frame, used in zip(frames, _frames_used(rng), strict=False):
+        now, time = len(take.shots), frame.time
         for number, (old, each) in list(lying.items()):
-            new = cubes.get(number)
-            if not new or np.linalg.norm(new.place - old.place) > 0.4 or new.face != old.face:
-                each.went = now
+            new = frame.dice.get(number)
+            moved = math.dist(new.place, old.place) / die_size if new else math.inf
+            if not new or moved > IN_PLACE or new.face != old.face:
+                each.went, each.struck = now, bool(new and new.way == "knocked")
                 del lying[number]
-        for number, cube in cubes.items():
-            if number not in lying and cube.state != "rolling" and rig.holds(cube.place, -1):
-                lying[number] = cube, Lying(camera.pixel(cube.place) * zoom, _way(cube), now)
+        for number, die in frame.dice.items():
+            in_view = (die.place > 0).all() and (die.place < frame.picture.shape[1::-1]).all()
+            if number not in lying and die.state in ("lying", "raised") and in_view:
+                lying[number] = die, Lying(die.place * zoom, die.way, now)
                 take.dice.append(lying[number][1])
-        for number, (cube, each) in lying.items():
-            steady = any(
-                old is cube or np.allclose(old.place, cube.place, 0, 0.3) for old in before.cubes
-            )
-            x, y = each.place.clip(0, np.array(hands.shape[::-1]) - 1).astype(int)
-            in_sight = each.way == "raised" or hands[y, x] < 128
-            if each.shown is None and steady and in_sight and cubes[number].state != "rolling":
-                each.shown = now
-        before = scene
+        if not motion:
+            motion = Motion(room.film(frame.picture, time), time)
+        elif used:
+            motion.add(room.film(frame.picture, time), time)
+        if motion.kept[-1][0] == time:
+            thumbnail = motion.now.thumbnail
+            width = DIE / zoom * len(thumbnail) / len(frame.picture)
+            hands = scaled(cv2.resize(frame.hands, thumbnail.shape[1::-1]), width)
+            take.shots.append(cv2.imencode(".jpg", scaled(thumbnail, width), quality)[1])
+            take.times.append(time)
+            take.maps.append(_true_maps(frame, in_cells(hands), zoom))
     return take

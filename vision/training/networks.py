@@ -12,9 +12,18 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.reader.nets import CROP, centred, standardised
-from vision.tracker import arrival, segmenter
+from vision.tracker import history, segmenter
+from vision.tracker.motion import KEPT
 from vision.training.samples import WINDOW
 
+MISTAKES = (  # a kind, and what the segmenter may take it for
+    ("rolling", ["lying"]),
+    ("rolling", ["held", "touch"]),
+    ("knocked", ["held", "touch"]),
+    ("held", ["rolling"]),
+    ("raised", ["rolling"]),
+    ("raised", ["lying"]),
+)
 SMOOTHING = 0.002  # no chance is learned as 0 or 1, for real dice can differ from rendered ones
 
 
@@ -126,38 +135,84 @@ class Judge(Net):
 
 
 class Segmenter(UNet):
-    """For each cell: is it a hand? The coarsest scale sees a whole one, and the finest a finger."""
+    """For each cell: what is there? The coarsest scale sees a whole hand, and the finest a die."""
 
-    name, example, decay = "segmenter", (1, 3 * len(segmenter.AGES), 80, 80), 0.1
+    name, example = "segmenter", (1, 3 * len(segmenter.AGES), 80, 80)
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_halving(self.example[1], 16), _halving(16, 24))
-        self.middle = _halving(24, 32, 32)
-        self.coarse = _halving(32, 40, 40, 32)
-        self.rise = _layer(32, 24, 3)
-        self.head = nn.Sequential(_layer(24, 16, 3), nn.Conv2d(16, 1, 1))
+        self.fine = nn.Sequential(_layer(self.example[1], 32, 2, 2), _halving(32, 32))
+        self.middle = _halving(32, 32, 32)
+        self.coarse = _halving(32, 48, 48, 32)
+        self.rise = _layer(32, 32, 3)
+        last = nn.Conv2d(32, len(segmenter.KINDS), 1)
+        nn.init.constant_(last.bias[1:], -4)  # type: ignore[index]
+        self.head = nn.Sequential(_layer(32, 32, 3), last)
 
-    def loss(self, pictures: Tensor, masks: Tensor) -> Tensor:
-        return functional.binary_cross_entropy_with_logits(self(pictures).float(), masks)
+    def loss(self, pictures: Tensor, maps: Tensor) -> Tensor:
+        weights = torch.tensor([1 if kind == "hand" else 4 for kind in segmenter.KINDS])
+        logits = self(pictures).float()
+        return functional.binary_cross_entropy_with_logits(logits, maps, weights[:, None, None])
 
 
-class Arrival(Net):
-    """For a clip around one die: in which way did it come?"""
+def _in_time(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, (1, 3), (1, stride), (0, 1), bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
-    name, example = "arrival", (1, 3 + 4 * len(arrival.STEPS), arrival.SIDE, arrival.SIDE)
-    varying, decay = {0: "clips"}, 0.1
+
+def _at_times(chance: float, *shape: int) -> Tensor:
+    """Shares from 0 to 1 with this chance, and otherwise 0."""
+    return torch.rand(shape) * (torch.rand(shape) < chance)
+
+
+def _varied(traces: Tensor) -> Tensor:
+    """As at a table unlike ours: the segmenter errs, more dice lie about, and the light jumps."""
+    count, kinds, number = len(traces), len(segmenter.KINDS), segmenter.KINDS.index
+    sums = traces[:, :-2].expm1().reshape(count, -1, len(history.RADII), KEPT)
+    maps, changes, in_view = sums[:, :kinds], sums[:, kinds:-1], sums[:, -1:]
+    shares = torch.zeros(count, kinds, kinds)  # of each column's kind, that is taken for each row's
+    for kind, others in MISTAKES:
+        shares[:, list(map(number, others)), number(kind)] += _at_times(0.2, count, 1)
+    odd_fingers = (2 * _at_times(0.15, count)).clamp(max=1)  # in which a die seems to roll
+    shares[:, number("rolling"), number("held")] += odd_fingers * torch.rand(count)
+    missed = 1.5 * _at_times(0.12, count, kinds)
+    missed[:, [number("touch"), number("held")]] += odd_fingers[:, None]
+    shares += (1 - shares.amax(1) - missed).clamp(0).diag_embed()
+    maps[:] = (shares @ maps.flatten(2)).reshape(maps.shape)
+    away = (1.2 + 6 * torch.rand(count, 5, 1)) / torch.tensor(history.RADII)
+    crowd = (3 * torch.exp(-(away**2) / 2)).sum(1) * _at_times(0.6, count, 1)
+    maps[:, number("lying")] += crowd[..., None]
+    maps[:, :1] += in_view * (torch.rand(count, 1, 1, 1) < 0.015)  # a hand everywhere
+    changes *= torch.exp(0.4 * torch.randn(count, 1, 1, 1))
+    changes += 0.15 * in_view * _at_times(0.1, count, 1, 1, KEPT)
+    traces = torch.cat([sums.log1p().reshape(count, -1, 1, KEPT), traces[:, -2:]], 1)
+    return traces * (1 + 0.15 * torch.randn(*traces.shape[:2], 1, 1))
+
+
+class History(Net):
+    """For the traces at one place: how did a die come, is there none, and was one knocked away?"""
+
+    name, example = "history", (1, history.TRACES, 1, KEPT)
+    varying, decay = {0: "places"}, 0.1
 
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            _layer(self.example[1], 32, 2, 2),
-            _halving(32, 48, 48),
-            _halving(48, 64, 64),
-            _halving(64, 64),
-            nn.Dropout(0.2),
-            nn.Conv2d(64, len(arrival.WAYS), arrival.SIDE // 16),
+            nn.BatchNorm2d(history.TRACES),
+            _layer(history.TRACES, 96, 1),
+            _in_time(96, 64, 2),
+            _in_time(64, 64),
+            _in_time(64, 64),
+            _in_time(64, 64, 2),
+            _in_time(64, 96, 2),
+            _in_time(96, 96, 2),
+            nn.Dropout(0.15),
+            nn.Conv2d(96, 96, (1, KEPT // 16)),
+            nn.ReLU(inplace=True),
+            nn.Conv2d(96, len(history.WAYS) + 2, 1),
         )
 
-    def loss(self, clips: Tensor, ways: Tensor) -> Tensor:
-        return functional.cross_entropy(self(clips).flatten(1).float(), ways)
+    def loss(self, traces: Tensor, truth: Tensor) -> Tensor:
+        out = self(_varied(traces)).flatten(1).float()
+        way = functional.cross_entropy(out[:, :-1], truth[:, 0])
+        return way + functional.binary_cross_entropy_with_logits(out[:, -1], truth[:, 1].float())

@@ -7,9 +7,11 @@ from click.testing import CliRunner
 
 from tests.scenes import tumbling_on_the_spot, write_video
 from vision.area import PlayArea
+from vision.reading import Die
 from vision.render.table import FPS, SimulatedTable
 from vision.tracker.__main__ import main as draw
-from vision.tracker.arrival import WAYS
+from vision.tracker.history import WAYS
+from vision.tracker.placing import Placing
 from vision.tracker.tracker import Tracker
 
 MIXES = [
@@ -150,6 +152,14 @@ def test_an_arm_that_has_long_rested_in_the_tray_hides_no_throw(watched):
     watched.land_at([(420, 100), (520, 160)])
     rests = watched.throw([2, 5])
     assert (came(rests), rests[-1].cover < 0.02) == ({"rolled": [2, 5]}, True)
+
+
+def test_poor_looks_at_a_die_do_not_spoil_a_clear_one():
+    grey, clear = np.zeros((99, 99), np.uint8), Die(5, 50, 50, 30, 0.999, None, (0, 0, 0, 0, 1, 0))
+    placing = Placing(1, clear, {}, grey, 0)
+    for time in (1, 2, 3):
+        placing.read(Die(1, 50, 50, 30, 0.5, "unclear", (0.5, 0.1, 0.1, 0.1, 0.1, 0.1)), grey, time)
+    assert (placing.die.face, placing.die.doubt, placing.die.chances[0] < 0.01) == (5, None, True)
 
 
 def test_a_cocked_die_is_reported_with_its_doubt(watched):

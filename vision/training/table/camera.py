@@ -56,7 +56,7 @@ class Camera:
         self._table = self._furnished(busy)
         self._photos, self._tint, self._haze, self._bulk = photos, None, 3.0, 1.0
         if photos:
-            self._haze, self._bulk = rng.choice([0.2, 1, 3]), rng.choice([1, 1, 1.2, 1.45])
+            self._haze, self._bulk = rng.choice([0.2, 1, 3]), rng.choice([1, 1, 1.2, 1.45, 1.8])
             middle = self._table[self.shape[0] // 3 : -self.shape[0] // 3, width // 3 : -width // 3]
             like_the_cloth = middle.mean((0, 1)) / 255 * rng.uniform(0.85, 1.3)
             self._tint = tuple(like_the_cloth) if rng.random() < 0.25 else None

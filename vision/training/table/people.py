@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from vision.reading import Array
-from vision.render.die import spin
+from vision.render.die import lean, spin
 from vision.render.paint import Rng
 from vision.training.table.hands import Scenes, toward
 from vision.training.table.manners import HABITS, any_manners
@@ -107,8 +107,24 @@ class PhysicsTable(Throwing):
         yield from self.leave()
         yield from self.wait(0.5)
 
+    def _twiddle(self, cube: Cube) -> Scenes:
+        """The fingertips turn a die over and over, in plain sight, and leave it on any face."""
+        rng, grip = self._rng, self._rng.choice(["pinch", "claw", "point"])
+        behind = [*toward(self.manners.side + rng.normal(0, 0.7)) * rng.uniform(0.3, 1.5), 0.6]
+        near = cube.place[:2] + rng.normal(0, 1, 2)
+        to = self._free_place(lambda spot: -float(np.hypot(*(spot - near))))
+        yield from self._move(cube.place + behind, 1.1, grip)
+        turn, speed = cube.turn, rng.uniform(0.1, 0.5)
+        for share in self._path(to + behind, grip, rng.uniform(0.4, 2)):
+            turn = lean(rng.normal(speed, speed, 2)) @ turn
+            place = cube.place + (to - cube.place) * share + rng.normal(0, 0.07, 3)
+            self.cubes[cube.number] = Cube(cube.number, place, turn, "held")
+            yield self._scene()
+        self._put(cube.number, to, self._flat())
+        yield from self.wait(rng.uniform(0, 0.8))
+
     def fidget(self) -> Scenes:
-        """Something that is no throw, and changes no face for good."""
+        """Something that is no throw. Only a twiddle changes a face for good."""
         rng, kind = self._rng, self._rng.choice(self.manners.fidgets)
         lying = [cube for cube in self.cubes.values() if self._rig.holds(cube.place)]
         if not lying:
@@ -127,6 +143,8 @@ class PhysicsTable(Throwing):
                 yield from self._push(cube.number, cube.place, "pinch", tip)
                 yield from self.wait(0.4)
             self._put(cube.number, cube.place, cube.turn)
+        elif kind == "twiddle":
+            yield from self._twiddle(cube)
         elif kind == "reach across":
             yield from self.leave()
             own, self.manners = self.manners, any_manners(rng, rng.uniform(0, 7))
@@ -182,19 +200,22 @@ class PhysicsTable(Throwing):
 
 
 def any_play(table: PhysicsTable, rng: Rng, throws: int, dice: int = DICE) -> Scenes:
-    """Throws and keeps with no regard for the rules, for training."""
-    in_play = list(range(dice))
+    """Throws and keeps with no regard for the rules, for training. It may begin in mid-turn."""
+    lying = table.any_layout()[: rng.choice([0, dice])]
+    table.cubes = {cube.number: cube for cube in lying}
+    in_play = list(range(rng.choice([1, 1, 2, dice]) if lying else dice))
+    yield from table.wait(rng.uniform(0, 0.6))
     for _ in range(throws):
         yield from table.throw(in_play)
         yield from table.look()
         while rng.random() < 0.5:
             yield from table.fidget()
-        kept = int(rng.choice([1, 1, 2, 3, dice]))
+        kept = int(rng.choice([1, 2, 3, max(len(in_play) - 1, 1), dice]))
         in_play = sorted(in_play, key=lambda number: number in table.astray())
         if kept < len(in_play) and not set(in_play[:kept]) & set(table.astray()):
             yield from table.keep(in_play[:kept], str(rng.choice([*HABITS, "set down", "slide"])))
             in_play = in_play[kept:]
-        else:
+        elif len(in_play) > 1 or rng.random() < 0.5:
             side = rng.uniform(0, 7)
             yield from table.pass_on(side)
             table.manners = replace(table.manners, person=int(rng.integers(2**30)), side=side)

@@ -42,7 +42,7 @@ def _die(rounding: float) -> str:
 
 class Physics:
     def __init__(self, rig: Rig, rng: Rng, dice: int) -> None:
-        self._rng = rng
+        self._rng, self._steps = rng, round(STEPS * rig.tempo)
         self._model = mujoco.MjModel.from_xml_string(f"""
             <mujoco>
               <compiler angle="radian"/>
@@ -69,7 +69,7 @@ class Physics:
         for number, speed in speeds.items():
             motions[number] = [*speed, *self._rng.normal(0, spin, 3)]
         for frame in range(LONGEST * FPS, -1, -1):
-            mujoco.mj_step(self._model, data, STEPS)
+            mujoco.mj_step(self._model, data, self._steps)
             for index, cube in enumerate(cubes):
                 place = data.xpos[cube.number + 1].copy()
                 turn = data.xmat[cube.number + 1].reshape(3, 3).copy()

@@ -71,6 +71,7 @@ class Rig:
     wall: float  # its height
     tower: Array | None  # where a dice tower stands
     slant: tuple[float, float] = (0, 0)  # how much larger things look for each die width along
+    tempo: float = 1  # of rolling dice, which is slower for large ones and on a hard table
 
     @property
     def outline(self) -> Array:

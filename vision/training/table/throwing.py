@@ -143,11 +143,13 @@ class Throwing(Hands):
         rng, cubes = self._rng, list(self.cubes.values())
         if not self.manners.rates:
             return self._physics.roll(cubes, speeds, rng.uniform(12, 35))
-        wanted = self.manners.inclined("trouble", rng)
+        clumsy = self.manners.clumsy
+        wanted = self.manners.inclined("trouble", rng) or (clumsy and len(cubes) > len(speeds))
         for _ in range(REHEARSALS):
             flight = list(self._physics.roll(cubes, speeds, rng.uniform(12, 35)))
             moved = [cube for cube in flight[-1] if cube not in cubes]
-            if wanted == any(cube.came == "knocked" or self.is_astray(cube) for cube in moved):
+            astray = not clumsy and any(map(self.is_astray, moved))
+            if wanted == (astray or any(cube.came == "knocked" for cube in moved)):
                 break
             if not wanted:  # a little nearer to the open cloth
                 thrown = [cube for cube in cubes if cube.number in speeds]
