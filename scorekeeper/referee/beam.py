@@ -26,6 +26,7 @@ class Evidence(NamedTuple):
     pressed: bool  # as they rolled
     steady: float  # the chance that people keep to their seats
     forgetful: bool  # a press has been forgotten in this game
+    snatched: bool  # the new dice were taken up again before the hand had ever left
 
 
 class Unfinished(NamedTuple):

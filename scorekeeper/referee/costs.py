@@ -23,10 +23,10 @@ UNSEEN_CUP = 2.5  # they seem to have been put down, at a table that uses a cup
 
 # Dice that come and are no throw.
 PUT = 0.5  # dice were pushed or set down
-INTERRUPTED = 1.0  # on top, in the middle of a throw
+INTERRUPTED = 2.0  # on top, in the middle of a throw
 SORTED = 1.0  # on top, in the middle of a turn, if it cannot be kept
 RETURNED = 2.5  # on top, if it is a keeper that had been lifted out of view
-TURNED = 2.3  # it shows another face
+TURNED = 2.8  # it shows another face
 SHAKEN = 0.7  # instead, once for a handful that is passed on
 KNOCK = 0.0  # on top of what the camera says of the blow
 PHANTOM = 2.0  # something is no die, on top of what the camera says
@@ -45,6 +45,7 @@ MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
 MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
 SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
 TOO_SOON = 6.0  # the dice before had only just stopped
+SNATCHED = 4.0  # they were taken up again before the hand had ever left
 PLAYED_ON = 1.5  # people count a die that is cocked
 UNSEEN_DIE = 4.0  # they count one that is out of view, and it has a certain face
 

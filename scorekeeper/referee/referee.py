@@ -83,7 +83,7 @@ def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
         sighting = sighting.again()
     soon = sighting.time - memory.arrived_at < throws.SOON
     if memory.put_off and _playing_on(memory.put_off, sighting, soon):
-        memory, log = settle(memory, log)
+        memory, log = settle(memory, log, snatched=memory.put_off.cover > A_HAND)
     if _changes_nothing(memory, log, sighting):
         return Ruling(memory, log)
     in_doubt = log.game.winner is not None and rivals(memory.beam, memory.open)
@@ -140,11 +140,13 @@ def _playing_on(put_off: Sighting, sighting: Sighting, soon: bool) -> bool:
     return any(sighting.has_gone(each.id) and not each.doubt for each in away)
 
 
-def settle(memory: Memory, log: Log, may_ask: bool = False) -> tuple[Memory, Log]:
+def settle(
+    memory: Memory, log: Log, may_ask: bool = False, snatched: bool = False
+) -> tuple[Memory, Log]:
     """Make the ruling that was put off. If people have gone on, it is too late to ask them."""
     if not memory.put_off:
         return memory, log
-    memory, step = _search(memory, log, memory.put_off)
+    memory, step = _search(memory, log, memory.put_off, snatched)
     return rule(memory, log, step, may_ask)
 
 
@@ -157,7 +159,9 @@ def press(memory: Memory, log: Log, time: float | None) -> Ruling:
     return Ruling(memory, log, None if step.taken.banks else why_not_bank(log.game))
 
 
-def _search(memory: Memory, log: Log, sighting: Sighting) -> tuple[Memory, Step]:
+def _search(
+    memory: Memory, log: Log, sighting: Sighting, snatched: bool = False
+) -> tuple[Memory, Step]:
     """The step that explains these dice, and the memory with which to take it."""
     if sighting.thrown and isinstance(log.last_step, SetTurn | Skip) and not log.game.turn:
         memory, sighting = _as_named(memory, log.game, sighting), replace(sighting, side=None)
@@ -168,6 +172,7 @@ def _search(memory: Memory, log: Log, sighting: Sighting) -> tuple[Memory, Step]
         pressed=memory.press is not None,
         steady=memory.beam[0].seats.between_turns.steady,
         forgetful=any(each.passes for each in settled),
+        snatched=snatched,
     )
     step = Step.of(
         partial(throws.explain, evidence=evidence), _facts(memory, sighting), memory, log

@@ -18,7 +18,7 @@ from scorekeeper.referee.sighting import Placing
 from scorekeeper.referee.whereabouts import Aside, Die
 
 TIE = 0.01  # the cost that keeps a throw in the place in the log that it already has
-SOON = 0.9  # seconds after one throw has come to rest, within which no other can
+SOON = 1.3  # seconds after one throw has come to rest, within which no other can
 LUCK = 2.5  # the most that faces and seats are expected to take off a cost
 
 
@@ -61,7 +61,8 @@ class _Search:
                 changes = {"whereabouts": group.others}
                 yield Candidate(hypothesis, Explanation(group.why), group.cost, changes)
             elif takes_real_dice(self.game):
-                yield from self._throws(group._replace(cost=group.cost + costs.TOO_SOON * soon))
+                haste = costs.TOO_SOON * soon + costs.SNATCHED * evidence.snatched
+                yield from self._throws(group._replace(cost=group.cost + haste))
             if group.placings:
                 yield from self._stray(group)
 

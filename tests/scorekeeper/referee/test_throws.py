@@ -660,3 +660,13 @@ def test_a_keeper_that_is_set_down_is_taken_for_one_of_the_last_throw(tray):
     tray.throw("5", "put")
     tray.throw("246")
     assert (tray.standing, tray.asking) == (([0, 0], 1, 0), None)
+
+
+@pytest.mark.parametrize(("hand", "points"), [(0.3, 1100), (0, 0)])
+def test_a_die_that_seems_to_roll_is_no_throw_if_the_fingers_never_leave_it(tray, hand, points):
+    tray.turn("111552")
+    tray.take()
+    tray.throw("2", chance=0.8, waits=False, cover=hand, moving=True)
+    tray.lift()
+    tray.rest(after=1, cover=hand, moving=True)
+    assert tray.game.turn_points == points
