@@ -18,7 +18,7 @@ from scorekeeper.referee.sighting import Placing
 from scorekeeper.referee.whereabouts import Aside, Die
 
 TIE = 0.01  # the cost that keeps a throw in the place in the log that it already has
-SOON = 1.3  # seconds after one throw has come to rest, within which no other can
+SOON = 1.3  # seconds after one throw has come to rest, within which another hardly can
 LUCK = 2.5  # the most that faces and seats are expected to take off a cost
 
 

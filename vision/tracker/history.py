@@ -12,8 +12,8 @@ from vision.tracker.segmenter import CELL, CHANGES, DIE, KINDS, MODELS
 
 WAYS = ("rolled", "cup", "put", "raised")  # in which a die comes to lie somewhere
 RADII = np.array([0.35, 0.8, 1.6, 3.5, 12])  # in die widths, within which the maps are summed
-REACH = 0.6 * DIE  # of the square that is taken for a die
-PAUSE = 1.0  # seconds. If nothing moves for longer, the net is not told.
+REACH = 0.6 * DIE  # half the side of the square that is taken for a die
+PAUSE = 1.0  # seconds. Longer gaps between thumbnails are shortened to this.
 TRACES = len(RADII) * (len(KINDS) + len(CHANGES) + 1) + 2
 
 

@@ -23,7 +23,7 @@ class Placing:
         self, number: int, die: Die, came: dict[str, float], grey: Array, time: float
     ) -> None:
         self.id, self.since = number, time
-        self.came = came  # the chance of each way in which it may have
+        self.came = came  # the chance of each way in which it may have come
         self.knocked = 0.0  # the chance that it is a die which lay elsewhere, and was struck
         self.forget()
         self.read(die, grey, time)

@@ -15,6 +15,8 @@ from vision.tracker.segmenter import CELL, DIE, HAND, Segmenter, changes, levels
 
 USUAL_WIDTH = 8.0  # of a die in a thumbnail, until some have been read
 MISFIT = 0.12  # the share by which that width may be out, before all is mapped again
+LEAST_WIDTH = 3.5  # smaller dice would make the maps large and slow
+UNLIKE = 0.55  # from this on, a place no longer looks as it does now
 PALM = 8  # squares of a die's width. Anything less that no arm holds is no hand.
 COVERED = 12  # thumbnails for which a hand may pass over a die that stays
 LONGEST_ROLL = 16  # thumbnails
@@ -37,8 +39,9 @@ class Review:
     def follow(self, motion: Motion, die_size: float | None = None) -> None:
         """After each frame, so that little is left to do when dice stop."""
         self._zoom = motion.now.thumbnail.shape[1] / motion.now.grey.shape[1]
-        if die_size and abs(math.log(die_size * self._zoom / self._width)) > MISFIT:
-            self._width = die_size * self._zoom
+        width = max(die_size * self._zoom, LEAST_WIDTH) if die_size else self._width
+        if abs(math.log(width / self._width)) > MISFIT:
+            self._width = width
             self.clear()
         mapped, self._now, self._past = self._times[0], motion.now.time, None
         self._times, self._thumbnails = zip(*reversed(motion.kept), strict=True)
@@ -61,7 +64,7 @@ class Review:
 
     def _age(self, die: Die) -> int:
         """At which it came to rest, or into sight."""
-        alike = np.flatnonzero(self.past.unlike_now(self._place(die)) < 0.55)
+        alike = np.flatnonzero(self.past.unlike_now(self._place(die)) < UNLIKE)
         breaks = np.flatnonzero(np.diff(alike) > COVERED)
         return int(alike[breaks[0] if len(breaks) else -1])
 

@@ -25,6 +25,7 @@ LONGEST_HIDDEN = 15.0  # after which a die is taken to have gone
 SURELY = 0.99
 CLEARLY = 0.95
 BARELY = 0.02
+
 YET_TO_STOP = 0.008  # a knocked die is as likely to be still rolling as to lie four widths away
 ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
 
@@ -43,6 +44,12 @@ class Scene:
     @property
     def die_size(self) -> float | None:
         return median(self._widths) if len(self._widths) >= ENOUGH else None
+
+    def stays(self, time: float) -> None:
+        """The picture is as it was at the last reading, so its dice are still in sight."""
+        for each in self.placings:
+            if each.state == "lying":
+                each.until = time
 
     def take(self, reading: Reading, motion: Motion) -> None:
         """`reading` is of the motion's latest frame."""

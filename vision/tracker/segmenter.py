@@ -17,7 +17,8 @@ AGES = (0, 1, 3, 10, 35, 95)  # of the thumbnails that it is shown
 # Its maps: of arms with all that they hold, fingers on the table, cups, and dice in each state.
 KINDS = ("hand", "touch", "cup", "lying", "rolling", "knocked", "held", "raised")
 HAND = KINDS.index("hand")
-CHANGES = (3, 5)  # planes of its input, passed on as maps: what has changed in 1 and 10 thumbnails
+# Two planes of `net_input` are passed on as maps: what has changed in 1 and in 10 thumbnails.
+CHANGES = tuple(2 + AGES.index(age) for age in (1, 10))
 _HOW_MUCH = np.tanh(np.arange(256, dtype=np.float32) / 30)
 
 

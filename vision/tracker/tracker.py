@@ -64,7 +64,11 @@ class Tracker:
             return None
         self._motion.add(frame, time)
         self.scene.review.follow(self._motion)
-        return self._read(frame) if self._is_time_to_read(time) else None
+        if self._is_time_to_read(time):
+            return self._read(frame)
+        if not self.busy:
+            self.scene.stays(time)
+        return None
 
     def _is_time_to_read(self, time: float) -> bool:
         motion, waited = self._motion, time - self._last_read.time

@@ -138,8 +138,10 @@ def test_one_die_thrown_again_to_the_same_place_and_face_is_a_new_placing(watche
     assert came(watched.do(table.pick_up(table.dice), table.throw([2]))) == {"rolled": [2]}
 
 
-def test_a_die_under_a_hand_is_hidden_and_then_the_same_placing(watched):
+@pytest.mark.parametrize("thinking", [0, 30])
+def test_a_die_under_a_hand_is_hidden_and_then_the_same_placing(watched, thinking):
     before, table = lying(watched.throw([2, 2, 4])[-1]), watched.table
+    watched.do(settle=thinking)
     rests = watched.do(table.hover(1, over=table.dice[0].place))
     assert "hidden" in {each.state for rest in rests for each in rest.placings}
     assert (lying(rests[-1]), rests[-1].cover) == (before, 0)
