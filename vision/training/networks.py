@@ -173,11 +173,7 @@ def _varied(traces: Tensor) -> Tensor:
     shares = torch.zeros(count, kinds, kinds)  # of each column's kind, that is taken for each row's
     for kind, others in MISTAKES:
         shares[:, list(map(number, others)), number(kind)] += _at_times(0.2, count, 1)
-    odd_fingers = (2 * _at_times(0.15, count)).clamp(max=1)  # in which a die seems to roll
-    shares[:, number("rolling"), number("held")] += odd_fingers * torch.rand(count)
-    missed = 1.5 * _at_times(0.12, count, kinds)
-    missed[:, [number("touch"), number("held")]] += odd_fingers[:, None]
-    shares += (1 - shares.amax(1) - missed).clamp(0).diag_embed()
+    shares += (1 - shares.amax(1) - 1.5 * _at_times(0.12, count, kinds)).clamp(0).diag_embed()
     maps[:] = (shares @ maps.flatten(2)).reshape(maps.shape)
     away = (1.2 + 6 * torch.rand(count, 5, 1)) / torch.tensor(history.RADII)
     crowd = (3 * torch.exp(-(away**2) / 2)).sum(1) * _at_times(0.6, count, 1)
