@@ -36,6 +36,13 @@ class Hand:
     person: int = 0  # each has a skin of their own, and the odd ones wear sleeves
     cup: float = 0  # the radius in pixels of a cup that it holds
 
+    @property
+    def cup_centre(self) -> Array:
+        centre: Array = (
+            self.place + np.array([np.cos(self.heading), np.sin(self.heading)]) * self.cup
+        )
+        return centre
+
 
 class Tray:
     """One camera over one tray. `size` is a die's width in pixels: the camera's height."""
@@ -99,8 +106,7 @@ class Tray:
 
     def draw_hand(self, frame: Array, hand: Hand) -> None:
         if hand.cup:
-            ahead = np.array([np.cos(hand.heading), np.sin(hand.heading)])
-            self._draw_cup(frame, hand.place + ahead * hand.cup, hand.cup)
+            self._draw_cup(frame, hand.cup_centre, hand.cup)
         sprite = self._arm(hand)
         warp: Array = cv2.getRotationMatrix2D(
             PALM_AT, -np.degrees(hand.heading), self.size * 3.6 / PALM

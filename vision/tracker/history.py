@@ -8,7 +8,7 @@ import numpy as np
 from vision.reader.nets import load
 from vision.reading import Array
 from vision.tracker.motion import KEPT
-from vision.tracker.segmenter import CELL, CHANGES, DIE, KINDS, MODELS
+from vision.tracker.segmenter import CHANGES, DIE, KINDS, MODELS, squared_distances
 
 WAYS = ("rolled", "cup", "put", "raised")  # in which a die comes to lie somewhere
 RADII = np.array([0.35, 0.8, 1.6, 3.5, 12])  # in die widths, within which the maps are summed
@@ -35,8 +35,7 @@ class Past(NamedTuple):
 
     def traces(self, place: Array) -> Array:
         """The net's input: for each thumbnail, how much of each kind of thing is near the place."""
-        rows, columns = (CELL * (np.arange(side) + 0.5) for side in self.maps.shape[2:])
-        away = ((rows[:, None] - place[1]) ** 2 + (columns - place[0]) ** 2) / DIE**2
+        away = squared_distances(self.maps.shape[2:], place)
         weights = np.exp(np.maximum(-away.reshape(-1, 1) / 2 / RADII**2, -20), dtype=np.float32)
         near = (self.maps.reshape(-1, len(weights)) @ weights).reshape(len(self.maps), -1)
         in_view = np.broadcast_to(weights.sum(0), (len(near), len(RADII)))

@@ -83,9 +83,9 @@ class Review:
     def side(self, thrown: Sequence[Die]) -> float | None:
         """Where the arm came from that threw these: degrees clockwise from the picture's right."""
         past, border = self._thumbnails, round(self._width)
-        landed = median_high(map(self._age, thrown))
+        landed, now = median_high(map(self._age, thrown)), levels(past[0])
         for age in range(landed + 2, min(landed + LONGEST_ROLL, len(past))):
-            others = levels(past[0]), levels(past[min(age + 10, len(past) - 1)])
+            others = now, levels(past[min(age + 10, len(past) - 1)])
             crossing = changes(others, levels(past[age]))[0].max(0) > 0.5
             crossing[border:-border, border:-border] = False
             down, right = np.nonzero(crossing & self.hands(age))

@@ -33,6 +33,13 @@ def in_cells(plane: Array) -> Array:
     return cv2.resize(plane, None, None, 1 / CELL, 1 / CELL, cv2.INTER_AREA)
 
 
+def squared_distances(shape: tuple[int, ...], place: Array) -> Array:
+    """In die widths, from a place in the net's picture to each cell of a map of this shape."""
+    rows, columns = (CELL * (np.arange(side) + 0.5) for side in shape)
+    squares: Array = ((rows[:, None] - place[1]) ** 2 + (columns - place[0]) ** 2) / DIE**2
+    return squares
+
+
 def levels(picture: Array) -> Array:
     """The logarithms of its three colours, as planes."""
     return np.array(cv2.split(cv2.LUT(picture, LEVELS)))

@@ -75,8 +75,7 @@ class _DemoTable(demo.SimulatedTable):
         if hand:
             self._tray.draw_hand(arms, replace(hand, person=self.person))
         if hand and hand.cup:
-            ahead = np.array([np.cos(hand.heading), np.sin(hand.heading)])
-            spots.append(("cup", hand.place + ahead * hand.cup))
+            spots.append(("cup", hand.cup_centre))
         for piece in self.dice:
             number, old = self._known.get(piece, (next(self._numbers), None))
             if old and old.place is piece.place:

@@ -13,7 +13,7 @@ from vision.render.paint import Rng
 from vision.render.room import ROOMS, Room
 from vision.tracker.motion import Motion
 from vision.tracker.scene import IN_PLACE
-from vision.tracker.segmenter import CELL, DIE, KINDS, in_cells, scaled
+from vision.tracker.segmenter import DIE, KINDS, in_cells, scaled, squared_distances
 
 RADII = {"cup": 1.5, "touch": 0.7}  # of a spot on the maps, in die widths. A die's is 0.45.
 
@@ -58,14 +58,12 @@ class Take:
 
 def _true_maps(frame: Frame, hands: Array, zoom: float) -> Array:
     maps = {kind: np.zeros(hands.shape) for kind in KINDS} | {"hand": hands}
-    rows, columns = (CELL * (np.arange(side) + 0.5) for side in hands.shape)
     dice = frame.dice.values()
     knocked = [
         ("knocked", die.place) for die in dice if (die.state, die.way) == ("rolling", "knocked")
     ]
     for kind, place in (*frame.spots, *knocked, *((die.state, die.place) for die in dice)):
-        x, y = place * zoom
-        away = ((rows[:, None] - y) ** 2 + (columns - x) ** 2) / (RADII.get(kind, 0.45) * DIE) ** 2
+        away = squared_distances(hands.shape, place * zoom) / RADII.get(kind, 0.45) ** 2
         in_sight = 255 - hands if kind in ("lying", "rolling", "knocked") else 255
         maps[kind] = np.maximum(maps[kind], np.exp(-away / 2) * in_sight)
     return np.array(list(maps.values()), np.uint8)
