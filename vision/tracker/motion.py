@@ -35,12 +35,14 @@ class Glance:
         self.thumbnail = shrink(frame, width, height)
         logs = cv2.LUT(self.thumbnail, LEVELS)
         self._detail = cv2.addWeighted(logs, 1, cv2.blur(logs, (7, 7)), -1, 128)
-        self._low, self._high = cv2.erode(self._detail, _BESIDE), cv2.dilate(self._detail, _BESIDE)
+        plain = np.full_like(logs, 128)
+        self._low = cv2.min(cv2.erode(self._detail, _BESIDE), plain)
+        self._high = cv2.max(cv2.dilate(self._detail, _BESIDE), plain)
 
     def gains(self, other: "Glance") -> Array:
         """The detail that it has and the other lacks, though a camera may sway by a pixel."""
-        brighter = cv2.subtract(self._detail, np.maximum(other._high, 128))
-        darker = cv2.subtract(np.minimum(other._low, 128), self._detail)
+        brighter = cv2.subtract(self._detail, other._high)
+        darker = cv2.subtract(other._low, self._detail)
         return cv2.blur(cv2.cvtColor(cv2.max(brighter, darker), cv2.COLOR_BGR2GRAY), (3, 3))
 
     def differs(self, other: "Glance") -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 from vision.reading import Array, Die
 from vision.tracker.history import Historian, History, Past
 from vision.tracker.motion import KEPT, Motion, at_the_edge
-from vision.tracker.segmenter import CELL, DIE, HAND, Segmenter, changes, levels, scaled
+from vision.tracker.segmenter import CELL, DIE, HAND, Segmenter, levels, scaled
 
 USUAL_WIDTH = 8.0  # of a die in a thumbnail, until some have been read
 MISFIT = 0.12  # the share by which that width may be out, before all is mapped again
@@ -20,6 +20,7 @@ UNLIKE = 0.55  # from this on, a place no longer looks as it does now
 PALM = 8  # squares of a die's width. Anything less that no arm holds is no hand.
 COVERED = 12  # thumbnails for which a hand may pass over a die that stays
 LONGEST_ROLL = 16  # thumbnails
+CROSSED = 16  # levels by which an arm changes the picture
 ONE_ARM = 0.75  # the length of the mean of directions; two arms from two sides give less
 
 
@@ -85,8 +86,8 @@ class Review:
         past, border = self._thumbnails, round(self._width)
         landed, now = median_high(map(self._age, thrown)), levels(past[0])
         for age in range(landed + 2, min(landed + LONGEST_ROLL, len(past))):
-            others = now, levels(past[min(age + 10, len(past) - 1)])
-            crossing = changes(others, levels(past[age]))[0].max(0) > 0.5
+            others = np.array([now, levels(past[min(age + 10, len(past) - 1)])], np.int16)
+            crossing = np.abs(others - levels(past[age])).max((0, 1)) > CROSSED
             crossing[border:-border, border:-border] = False
             down, right = np.nonzero(crossing & self.hands(age))
             angles = np.arctan2(down - len(crossing) / 2, right - len(crossing.T) / 2)

@@ -45,17 +45,16 @@ def levels(picture: Array) -> Array:
     return np.array(cv2.split(cv2.LUT(picture, LEVELS)))
 
 
-def changes(logs: Sequence[Array], since: Array) -> Array:
-    """From 0 to 1: how much each of these `levels` differs in all, in hue, and by being darker."""
-    gaps = np.array(logs, np.int16) - since
-    most, least = gaps.max(1), gaps.min(1)
-    amounts = np.array([np.maximum(most, -least), 2 * (most - least), -most]).clip(0, 255)
-    return cv2.LUT(amounts.astype(np.uint8).reshape(3, -1), _HOW_MUCH).reshape(amounts.shape)
-
-
 def net_input(logs: Sequence[Array]) -> Array:
-    """The newest picture's `levels`, and how each older one's differ from them."""
-    return np.concatenate([logs[0] / np.float32(128) - 1, *changes(logs[1:], logs[0])])
+    """The newest `levels`, and how each older one differs: in all, in hue, and by being darker."""
+    now, older = logs[0], np.array(logs[1:])
+    higher = np.maximum(older, now)
+    up, down = higher - now, higher - older
+    hue = (2 * np.ptp(older - now.astype(np.int16), 1)).clip(0, 255).astype(np.uint8)
+    planes = np.concatenate([now, np.maximum(up, down).max(1), hue, down.min(1)])
+    seen = cv2.LUT(planes.reshape(len(planes), -1), _HOW_MUCH).reshape(planes.shape)
+    seen[:3] = now / np.float32(128) - 1
+    return seen
 
 
 class Segmenter:
