@@ -16,6 +16,11 @@ TURNED = 3.0  # die widths from its place, at which fingers that turn a die may 
 TOGETHER = 1.5  # seconds within which the dice of one throw come to rest
 
 
+def realness(die: Die) -> float:
+    """The reader's chance that it is a die at all."""
+    return min(die.confidence / max(die.chances), 1)
+
+
 class Placing:
     """`die` has the latest place, and the chances of all its readings together."""
 
@@ -25,6 +30,7 @@ class Placing:
         self.id, self.since = number, time
         self.came = came  # the chance of each way in which it may have come
         self.knocked = 0.0  # the chance that it is a die which lay elsewhere, and was struck
+        self.template = Template(grey, die)
         self.forget()
         self.read(die, grey, time)
 
@@ -36,8 +42,7 @@ class Placing:
     def read(self, die: Die, grey: Array, time: float) -> None:
         """One clear reading outweighs many that are blurred or in a shadow."""
         say = (COVERED if die.doubt == "covered" else 1) / (1.03 - die.confidence) ** 2
-        real = min(die.confidence / max(die.chances), 1)
-        self._sums = self._sums + say * np.array([*die.chances, real])
+        self._sums = self._sums + say * np.array([*die.chances, realness(die)])
         self._doubts[die.doubt] += say  # type: ignore[assignment]
         *chances, self.real = (self._sums / self._sums[:6].sum()).clip(0, 1).tolist()
         self.die = replace(
@@ -47,7 +52,8 @@ class Placing:
             doubt=self._doubts.most_common(1)[0][0],
             chances=tuple(chances),
         )
-        self.template = Template(grey, die)
+        if die.doubt != "covered":  # or a resting finger would stand for the die when it has gone
+            self.template = Template(grey, die)
         self.show(time)
 
     def show(self, time: float) -> None:

@@ -1,5 +1,6 @@
 """What lies on the table: brings the placings up to date with each reading."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +9,7 @@ from statistics import median
 
 from vision.reading import Array, Die, Reading
 from vision.tracker.motion import Motion
-from vision.tracker.placing import Placing
+from vision.tracker.placing import Placing, realness
 from vision.tracker.review import Review
 from vision.tracker.template import ALIKE, SAME, SLIDING, Template
 
@@ -24,9 +25,11 @@ LONGEST_HIDDEN = 15.0  # after which a die is taken to have gone
 # Chances.
 SURELY = 0.99
 CLEARLY = 0.95
+LIKELY = 0.85
 BARELY = 0.02
 
 YET_TO_STOP = 0.008  # a knocked die is as likely to be still rolling as to lie four widths away
+ONWARD = 0.9  # fitted to 2,000 knocks at the physics table
 ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
 
 
@@ -39,6 +42,7 @@ class Scene:
         self.review.clear()
         self.placings: list[Placing] = []
         self._widths = deque[float](maxlen=25)
+        self.side: float | None = None  # of the arm that threw the last reading's new dice
         self.unsteady = False  # a die was moving at the last reading
 
     @property
@@ -77,8 +81,10 @@ class Scene:
             if each.until < time and not _shows(each, read, grey, time):
                 self._lose(each, steady, time)
         arrivals = [each for each in self.placings if each.since == time]
+        thrown = [each.die for each in arrivals if each.thrown > 0.5]
+        self.side = self.review.side(thrown) if thrown else None
         for each in (each for each in self.placings if each.struck > BARELY):
-            _share_the_blow(each, arrivals)
+            _share_the_blow(each, arrivals, self.side)
 
     def _lose(self, placing: Placing, new: Sequence[Die], time: float) -> None:
         """It is out of sight. Is it only hidden, and was it knocked away?"""
@@ -91,10 +97,11 @@ class Scene:
     def _add(self, die: Die, old: Placing | None, grey: Array, time: float) -> None:
         """Unless it is the nearest `old` one after all, lies on a hand, or is no die."""
         came, bare, _ = self.review.history(die)
-        stayed = old and (came["put"] > BARELY or time - old.since < BRIEFLY)
+        alike = old and old.template.find(grey, die.x, die.y)[0] > SAME
+        stayed = old and (alike or came["put"] > BARELY or time - old.since < BRIEFLY)
         if old and stayed and die.distance(old.die) < UNMOVED and _may_show_the_same(old.die, die):
             old.read(die, grey, time)
-        elif came["raised"] < SURELY and (die.confidence > 0.5 or bare < CLEARLY):
+        elif came["raised"] < SURELY and (realness(die) > LIKELY or bare < 1 - SURELY):
             self.placings.append(Placing(next(self._ids), die, came, grey, time))
             if not die.doubt and came["raised"] < 0.5:
                 self._widths.append(die.size)
@@ -136,9 +143,13 @@ def _shows(placing: Placing, read: Sequence[Die], grey: Array, time: float) -> b
     return placing.until == time
 
 
-def _share_the_blow(old: Placing, new: list[Placing]) -> None:
-    """Which of the new dice is the one that was knocked? Most do not fly far."""
-    nearness = [(1 + each.die.distance(old.die)) ** -3 for each in new]
+def _share_the_blow(old: Placing, new: list[Placing], side: float | None) -> None:
+    """Which of the new dice is the one that was knocked? Most go a short way, away from the arm."""
+    nearness = []
+    for die in (each.die for each in new):
+        way = math.atan2(die.y - old.die.y, die.x - old.die.x)
+        onward = 0 if side is None else -math.cos(way - math.radians(side))
+        nearness.append(math.exp(ONWARD * onward) * (1 + die.distance(old.die)) ** -3)
     old.unfound /= sum(nearness) + YET_TO_STOP
     for each, near in zip(new, nearness, strict=True):
         each.knocked = min(each.knocked + old.struck * old.unfound * near, 1)

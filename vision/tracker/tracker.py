@@ -94,8 +94,7 @@ class Tracker:
         self._last_read, time = motion.now, motion.now.time
         self._most_moved = 0
         scene.take(self.area.within(self._reader.read(frame, scene.die_size), frame), motion)
-        new = [each for each in scene.placings if each.since == time]
-        if thrown := [each.die for each in new if each.thrown > 0.5]:
+        if any(each.since == time and each.thrown > 0.5 for each in scene.placings):
             self._arrived_at = time
         on_its_way = scene.unsteady and time - self._rolled_at < SECOND_LOOK
         cover = 1.0 if on_its_way else self._cover(scene.review.hands(), time)
@@ -105,8 +104,7 @@ class Tracker:
         self._look_again_at = time + SECOND_LOOK if scene.unsteady or doubted < CLEARS else math.inf
         moving = on_its_way or doubted < SECOND_LOOK or (self.busy and cover > 0)
         placings = tuple(map(copy, scene.placings))
-        side = scene.review.side(thrown) if thrown else None
-        return self._if_news(Rest(time, frame, placings, side, cover, moving, self._began))
+        return self._if_news(Rest(time, frame, placings, scene.side, cover, moving, self._began))
 
     def _cover(self, hands: Array, time: float) -> float:
         self._bare_at[~hands] = time

@@ -1,5 +1,7 @@
 """What the tracker reports of a simulated table, rest by rest."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -162,6 +164,22 @@ def test_poor_looks_at_a_die_do_not_spoil_a_clear_one():
     for time in (1, 2, 3):
         placing.read(Die(1, 50, 50, 30, 0.5, "unclear", (0.5, 0.1, 0.1, 0.1, 0.1, 0.1)), grey, time)
     assert (placing.die.face, placing.die.doubt, placing.die.chances[0] < 0.01) == (5, None, True)
+
+
+def test_a_finger_that_partly_covers_a_die_does_not_become_its_pattern():
+    die, finger = np.random.default_rng(0).integers(0, 255, (2, 99, 99), np.uint8)
+    clear = Die(5, 50, 50, 30, 0.999, None, (0, 0, 0, 0, 1, 0))
+    placing = Placing(1, clear, {}, die, 0)
+    placing.read(replace(clear, doubt="covered"), finger, 1)
+    assert placing.template.find(finger, 50, 50)[0] < 0.5 < placing.template.find(die, 50, 50)[0]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_dice_are_the_same_placings_after_the_light_has_been_out(reader, seed):
+    watched = Watched(reader, seed)
+    before = lying(watched.do(watched.table.throw([1, 2, 3, 4, 5, 6]), settle=3)[-1])
+    dark = (np.maximum(frame // 40, 22) for frame in watched.table.wait(4))
+    assert lying(watched.do(dark)[-1]) == before
 
 
 def test_a_cocked_die_is_reported_with_its_doubt(watched):
