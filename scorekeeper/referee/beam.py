@@ -39,6 +39,7 @@ class Unfinished(NamedTuple):
     cover: float = 0  # the least since they came
     paid: float = 0  # the part of its hypothesis's cost that is worked out anew with each sighting
     trouble: float = 0  # what it will cost for good, if another die does come
+    retried: bool = False  # a die of it has been thrown again
 
 
 @dataclass(frozen=True)

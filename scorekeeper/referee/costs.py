@@ -15,66 +15,70 @@ OPEN = 7.0  # for dice to be no throw for good, with nothing in the log
 BEAM = 9.5  # for the other to be dropped
 
 # The camera.
-WRONG = 6.5  # it is wrong, however sure it was
-APART = 0.3  # not a cost: how much each further die that came at once counts as a witness
+WRONG = 6.4  # it is wrong, however sure it was
+APART = 0.22  # not a cost: how much each further die that came at once counts as a witness
 UNSEEN_ROLL = 6.0  # at the most, for dice that rolled wholly under a hand
 FIRST_CUP = 1.0  # dice came from under a cup, at a table that has shown none
-UNSEEN_CUP = 2.5  # they seem to have been put down, at a table that uses a cup
+UNSEEN_CUP = 3.3  # they seem to have been put down, at a table that uses a cup
 
 # Dice that come and are no throw.
 PUT = 0.5  # dice were pushed or set down
-INTERRUPTED = 2.0  # on top, in the middle of a throw
-SORTED = 1.0  # on top, in the middle of a turn, if it cannot be kept
+INTERRUPTED = 1.2  # on top, in the middle of a throw
+SORTED = 0.5  # on top, in the middle of a turn, if it cannot be kept
 RETURNED = 2.5  # on top, if it is a keeper that had been lifted out of view
-TURNED = 2.8  # it shows another face
+TURNED = 2.4  # it shows another face
 SHAKEN = 0.7  # instead, once for a handful that is passed on
+UNPRESSED = 1.5  # on top, in the middle of a turn
 KNOCK = 0.0  # on top of what the camera says of the blow
-PHANTOM = 2.0  # something is no die, on top of what the camera says
+PHANTOM = 1.5  # something is no die, on top of what the camera says
 EXTRA = 7.0  # there is a die too many
 SPARE = 1.5  # instead, if it has never been thrown
 STRAY = 9.0  # dice rolled, but were not part of the game
 AFTER_THE_END = 3.0  # instead, once the game is won
 FUMBLE = 4.6  # instead, one slipped from the hand
-ROLL_OFF = 3.2  # instead, before the first turn, for each die after the first that lands at once
+ROLL_OFF = 1.5  # instead, before the first turn
+MORE_ROLL_OFF = 3.5  # for each further die that lands at once
 
 # Dice that are a throw.
 LEFTOVER = 8.0  # a die that cannot have been kept lies untouched
-SMALLER_KEEP = 1.2  # less was kept than could have been
+SMALLER_KEEP = 1.4  # less was kept than could have been
 NO_HOT_DICE = 3.0  # instead, if all the dice could have been
 MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
 MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
 SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
 TOO_SOON = 6.0  # the dice before had only just stopped
 SNATCHED = 4.0  # they were taken up again before the hand had ever left
-PLAYED_ON = 1.5  # people count a die that is cocked
+PLAYED_ON = 1.0  # people count a die that is cocked
 UNSEEN_DIE = 4.0  # they count one that is out of view, and it has a certain face
 
 # A throw that is not finished.
 LOST = 4.3  # a die is out of view, and nothing shows that
 MORE_LOST = 0.7  # each further one
 HIDDEN = 0.2  # instead, they are under a hand, on top of the share of the table that it covers
-AGAIN = 5.5  # a die that seems to lie well will be thrown again
+AGAIN = 6.1  # a die that seems to lie well will be thrown again
 AT_EDGE = 2.5  # instead, if it is at the picture's edge
 UNCLEAR = 2.0  # instead, if it is hard to read, on top of the chance that it is misread
-MORE_AGAIN = 3.0  # each further one
-ALL_AGAIN = 1.0  # instead, once for them all, if one was amiss
-LATE = 0.3  # instead of all those, if the last die comes just after the others
-FETCHED = 3.5  # a die joins it without rolling
+MORE_AGAIN = 2.4  # each further one
+ALL_AGAIN = 1.3  # instead, once for them all, if one was amiss
+RETRY = 2.0  # comes off, once a die of this throw has been thrown again
+LATE = 0.1  # instead of all those, if the last die comes just after the others
+FETCHED = 2.0  # a die joins it without rolling
 LIFTED_EARLY = 4.1  # some of its dice had been picked up by the time the last one came
 STILL_HIDDEN = 1.5  # instead, if they were under a hand, or another was amiss
 
 # Whose throw it is.
 FORGOT = 2.5  # the last player did not press
 FORGOT_AGAIN = 1.1  # instead, once that has happened in this game
-TIMID = 2.0  # on top, if they stopped with few points and many dice
 COULD_GO_ON = 2.0  # on top, if these dice could as well be that player's own next throw
 TOOK_OVER = 1.0  # on top, if they are just the dice that the last player left
 SKIPPED = 5.0  # the turn passed over a player
 SKIPPED_ODDLY = 7.5  # over several, over the only opponent, or with nothing to show it yet
 
-# A press.
+# A press, or none.
+TIMID = 1.5  # at the most, a player stops where few would
+BOLD = 0.3  # the same for going on
 STRAY_PRESS = 4.2  # it was a mistake, and the turn goes on
-IDLE_PRESS = 3.0  # with nothing to bank
+IDLE_PRESS = 3.8  # with nothing to bank
 PRESS_AFTER_ZERO = 1.5  # instead, just after a throw that cannot be banked
 QUICK_BANK = 1.5  # a press just after a forgotten one is not late, but the next player's own
 

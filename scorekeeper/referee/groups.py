@@ -98,7 +98,8 @@ def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> I
     if not new.placings or len(lying) == len(placings):
         yield group(placings, 0)
         return
-    again = costs.MORE_AGAIN * max(len(sound) - 1, 0)
+    excused = not any(each.doubt for each in lying)  # the trouble has paid for the first to go
+    again = costs.MORE_AGAIN * max(len(sound) - excused, 0)
     if not lying and len(sound) < waiting.size:
         again = costs.ALL_AGAIN * bool(sound)
     yield group(lying, again)

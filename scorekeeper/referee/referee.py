@@ -83,7 +83,7 @@ def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
         sighting = sighting.again()
     soon = sighting.time - memory.arrived_at < throws.SOON
     if memory.put_off and _playing_on(memory.put_off, sighting, soon):
-        memory, log = settle(memory, log, snatched=memory.put_off.cover > A_HAND)
+        memory, log = settle(memory, log, snatched=memory.put_off.cover > (0 if soon else A_HAND))
     if _changes_nothing(memory, log, sighting):
         return Ruling(memory, log)
     in_doubt = log.game.winner is not None and rivals(memory.beam, memory.open)

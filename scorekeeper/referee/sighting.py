@@ -56,9 +56,13 @@ class Placing:
         return self.face, self.doubt, min(max(self.chances), SURE)
 
     @property
+    def is_raised(self) -> bool:
+        return bool(self.came and self.came.raised > 0.5)
+
+    @property
     def is_on_the_table(self) -> bool:
         """By the camera alone: it is a die, and not one that has just been seen on a hand."""
-        return self.real > 0.5 and not (self.came and self.came.raised > 0.5)
+        return self.real > 0.5 and not self.is_raised
 
     @cached_property
     def again(self) -> "Placing":
@@ -128,9 +132,10 @@ class Sighting:
         placings = {each.id: each for each in later.placings}
         for old in self.lying.values():
             replaced = later.was_struck(old.id) or (later.new and later.has_gone(old.id))
+            covered = later.cover and old.id in later.hidden and not old.is_raised
             if old.id in later.lying:
                 placings[old.id] = replace(placings[old.id], came=old.came)
-            elif old.is_on_the_table and not replaced:
+            elif (old.is_on_the_table or covered) and not replaced:
                 placings[old.id] = old
         return replace(
             later,

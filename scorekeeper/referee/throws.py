@@ -42,12 +42,12 @@ class _Search:
         self.game, self.sighting = hypothesis.game, evidence.sighting
         self.waiting = waiting = hypothesis.unfinished
         self.side = waiting.side if waiting and waiting.side is not None else self.sighting.side
+        self.soon = self.sighting.time < hypothesis.landed + SOON
         self._throwers: dict[int, list[turns.Thrower]] = {}
 
     def candidates(self) -> Iterator[Candidate]:
         hypothesis, evidence, waiting = self.hypothesis, self.evidence, self.waiting
         unknown = hypothesis.unknown(self.sighting)
-        soon = self.sighting.time < hypothesis.landed + SOON
         reread = faces.reread(hypothesis.whereabouts, evidence.before, self.sighting)
         for split in groups.splits(self.sighting.new, hypothesis.cup, bool(waiting)):
             if split.estimate - LUCK - (waiting.paid if waiting else 0) > self.budget:
@@ -55,13 +55,13 @@ class _Search:
             group = groups.group_of(split, unknown, hypothesis, evidence)
             group = group._replace(cost=group.cost + reread)
             if waiting:
-                for each in groups.joined(waiting, group, self.sighting, soon):
+                for each in groups.joined(waiting, group, self.sighting, self.soon):
                     yield from self._throws(each)
             elif not group.placings:
                 changes = {"whereabouts": group.others}
                 yield Candidate(hypothesis, Explanation(group.why), group.cost, changes)
             elif takes_real_dice(self.game):
-                haste = costs.TOO_SOON * soon + costs.SNATCHED * evidence.snatched
+                haste = costs.TOO_SOON * self.soon + costs.SNATCHED * evidence.snatched
                 yield from self._throws(group._replace(cost=group.cost + haste))
             if group.placings:
                 yield from self._stray(group)
@@ -72,7 +72,7 @@ class _Search:
         if game.winner is not None:
             why, cost = "after_the_end", costs.AFTER_THE_END
         elif not game.all_turns and count < game.rules.dice - 1 and not self.waiting:
-            why, cost = "roll_off", costs.ROLL_OFF * (count - 1)
+            why, cost = "roll_off", costs.ROLL_OFF + costs.MORE_ROLL_OFF * (count - 1)
         elif count == 1 and not self.waiting and group.others.may_drop_one(game, self.sighting):
             why, cost = "fumble", costs.FUMBLE
         else:
@@ -87,20 +87,23 @@ class _Search:
         """What these dice may be: a whole throw, or one that waits for a die."""
         waiting, count, cover = self.waiting, len(group.placings), self.sighting.cover
         sizes = waiting.sizes if waiting else range(self.game.rules.dice + 1)
+        retried = bool(waiting and (waiting.retried or (group.has_new and not self.soon)))
         if waiting and group.has_new:
             lacks_dice = len(waiting.placings) < waiting.size
             sizes = range(waiting.size, sizes.stop if lacks_dice else waiting.size + 1)
         elif waiting:
             cover = min(cover, waiting.cover)  # a hand that comes later hides none of them
-            if not group.has_new and _looks(group.placings) == _looks(waiting.placings):
-                trouble = _trouble(group.placings, waiting.size, cover)
+            if _looks(group.placings) == _looks(waiting.placings):
+                trouble = _trouble(group.placings, waiting.size, cover, retried)
                 paid = waiting.paid - waiting.trouble + trouble
                 throw = waiting._replace(cover=cover, paid=paid, trouble=trouble)
                 return [self._waiting(group, throw, "no_throw")]
         placings = tuple(each.again for each in group.placings)
+        unfinished = Unfinished(placings, count, sizes, self.side, cover, retried=retried)
         whole, waits = [], dict[str, Unfinished]()
         for size in range(max(count, sizes.start), sizes.stop):
-            why, trouble = "again" if size == count else "fetch", _trouble(placings, size, cover)
+            why = "again" if size == count else "fetch"
+            trouble = _trouble(placings, size, cover, retried)
             least = group.cost + trouble * (size > count)
             for thrower in self.throwers(size) if least - LUCK < self.budget else ():
                 if least + thrower.cost > self.budget:
@@ -108,7 +111,7 @@ class _Search:
                 aside = group.others.aside(thrower.game, size, self.sighting)
                 paid = thrower.cost + aside.cost + trouble
                 if why not in waits or paid < waits[why].paid:
-                    waits[why] = Unfinished(placings, size, sizes, self.side, cover, paid, trouble)
+                    waits[why] = unfinished._replace(size=size, paid=paid, trouble=trouble)
                 extra = trouble * (size > count) + TIE * (not group.has_new)
                 left = self.budget - least - thrower.cost - aside.cost
                 guesses = (each for each in faces.guesses(placings, size) if each.cost < left)
@@ -157,9 +160,10 @@ def _looks(placings: Sequence[Placing]) -> list[object]:
     return [each.looks for each in placings]
 
 
-def _trouble(placings: Sequence[Placing], size: int, cover: float) -> float:
+def _trouble(placings: Sequence[Placing], size: int, cover: float, retried: bool) -> float:
     """The cost that these dice are not yet the whole of a throw of this size."""
+    eased = costs.RETRY * retried
     if len(placings) == size:
-        return min(map(faces.thrown_again, placings))
+        return min(costs.AGAIN - eased, *map(faces.thrown_again, placings))
     more = costs.MORE_LOST * (size - len(placings) - 1)
-    return min(costs.LOST + more, costs.HIDDEN + costs.of(cover) + more / 2)
+    return min(costs.LOST - eased + more, costs.HIDDEN + costs.of(cover) + more / 2)

@@ -1,6 +1,7 @@
 """Whose throw can so many dice be: the same player's, the next one's, or someone's further on?"""
 
 from collections.abc import Iterator
+from math import log
 from typing import NamedTuple
 
 from scorekeeper.game.moves import Pass, Skip
@@ -10,7 +11,8 @@ from scorekeeper.referee import costs
 from scorekeeper.referee.beam import Evidence, Hypothesis, takes_real_dice
 from scorekeeper.referee.seats import AT_THE_SEAT, Seats
 
-FEW_POINTS = 300  # after a first throw; hardly anyone stops with less
+# By the dice that are left to throw: the points with which people stop as often as they go on.
+ENOUGH = {1: 200, 2: 250, 3: 400, 4: 800, 5: 1500}
 
 
 class Thrower(NamedTuple):
@@ -19,6 +21,15 @@ class Thrower(NamedTuple):
     cost: float
     passes: bool = False  # the turn in play had ended, with no press
     player: int | None = None  # whose turn it is, if anyone was skipped
+
+
+def unwise(game: Game, stops: bool) -> float:
+    """The cost of stopping with few points and many dice, or of going on with the reverse."""
+    if not game.can_bank or game.needs_to_win or game.keeps[0].next == game.rules.dice:
+        return 0
+    reason = log(max(game.turn_points, 1) / ENOUGH[game.keeps[0].next])
+    reason = min(max(reason, -1), 1)
+    return max(-reason * costs.TIMID if stops else reason * costs.BOLD, 0)
 
 
 def throwers(
@@ -33,7 +44,7 @@ def throwers(
         return Thrower(before, after, cost + arm, passes, player)
 
     if size in game.next_sizes:
-        yield thrower(game, 0, passes=False)
+        yield thrower(game, unwise(game, stops=False), passes=False)
     between, cost, passes = game, 0.0, game.turn is not None
     if passes:
         if (passing := _passing(hypothesis, size, evidence)) is None:
@@ -59,8 +70,7 @@ def _passing(hypothesis: Hypothesis, size: int, evidence: Evidence) -> float | N
     if evidence.pressed:
         return cost
     cost += costs.FORGOT_AGAIN if evidence.forgetful else costs.FORGOT
-    one_throw = game.turn and len(game.turn.throws) == 1
-    cost += costs.TIMID * bool(one_throw and game.can_bank and game.turn_points < FEW_POINTS)
+    cost += unwise(game, stops=True)
     return cost + costs.COULD_GO_ON if could_go_on else cost
 
 

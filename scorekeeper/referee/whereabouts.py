@@ -23,6 +23,11 @@ class Die(NamedTuple):
     face: int = UNKNOWN  # as it was thrown, whatever it shows now
     kept: bool = True  # before the last throw; otherwise it is of that throw
     moved: bool = True  # since the last throw, so that it may have been taken for another
+    turned: int = UNKNOWN  # the face that it last showed, once it has been put or knocked somewhere
+
+    @property
+    def shows(self) -> int:
+        return self.turned or self.face
 
 
 class Aside(NamedTuple):
@@ -85,7 +90,7 @@ class Whereabouts:
         dice, ignored, keepable = list(self.dice), set(self.ignored), scoring(game)
         away = [n for n, die in enumerate(dice) if die.placing not in sighting.lying]
         away.sort(key=lambda n: (dice[n].placing in sighting.hidden, dice[n].face not in keepable))
-        faces = {dice[n].face for n in away}
+        faces = {dice[n].shows for n in away}
         witnesses, assumed, turned, whys = [], 0.0, [], list[str]()
         for placing in sorted(
             placings, key=lambda each: (-round(each.real), each.face not in faces)
@@ -103,9 +108,15 @@ class Whereabouts:
                 ignored.add(placing.id)
             else:
                 number = away.pop(taken)
-                dice[number] = dice[number]._replace(placing=placing.id, moved=True)
+                dice[number] = Die(
+                    placing.id, dice[number].face, dice[number].kept, True, placing.face
+                )
         is_handful = not game.turn or len(turned) >= len(dice) - 1
-        assumed += min(sum(turned), costs.SHAKEN) if is_handful else sum(turned)
+        assumed += (
+            min(sum(turned), costs.SHAKEN + costs.UNPRESSED * bool(game.turn))
+            if is_handful
+            else sum(turned)
+        )
         assumed += costs.PUT * ("tidied" in whys)
         after = Whereabouts(tuple(sorted(dice)), frozenset(ignored))
         return after, assumed + costs.together(witnesses), min(whys)
@@ -140,13 +151,13 @@ class Whereabouts:
             if found := next(((pool, face) for pool, face in places if face in pool), None):
                 found[0].remove(found[1])
                 cost += costs.MIXED_UP * (die.face not in (found[1], UNKNOWN) and found[1] == shown)
-                beside.append(Die(die.placing, found[1], moved=False))
+                beside.append(Die(die.placing, found[1], True, False, die.shows))
             else:
                 odd.append(die)
         for die in odd:
             if die.moved and (pool := now or earlier):
                 cost += costs.TURNED + costs.MIXED_UP
-                beside.append(Die(die.placing, pool.pop(), moved=False))
+                beside.append(Die(die.placing, pool.pop(), True, False, die.shows))
             elif die.face == UNKNOWN or sighting.lying[die.placing].real < 0.5:
                 spare = costs.SPARE
             else:
@@ -160,7 +171,7 @@ class Whereabouts:
             excused = _out_of_sight(die, sighting)
             lifted += not kept and not excused
             unseen = NOWHERE if sighting.cover and die.placing != LIFTED else LIFTED
-            beside.append(Die(die.placing if excused else unseen, face, moved=False))
+            beside.append(Die(die.placing if excused else unseen, face, True, False, die.turned))
         if in_sight and lifted:
             cost, why = cost + costs.SOME_LIFTED, why or "some_lifted"
         if room:  # the dice that are still away are those that were thrown
@@ -202,7 +213,7 @@ def _ways(placing: Placing, away: Sequence[Die], game: Game, sighting: Sighting)
     }
     if not away:
         return ways
-    likes = [placing.chances[die.face - 1] * len(FACES) if die.face else 1 for die in away]
+    likes = [placing.chances[die.shows - 1] * len(FACES) if die.shows else 1 for die in away]
     turning = exp(-costs.TURNED)
     face = -log((1 - turning) * sum(likes) / len(away) + turning)
     ranks = [

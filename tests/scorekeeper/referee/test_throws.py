@@ -670,3 +670,38 @@ def test_a_die_that_seems_to_roll_is_no_throw_if_the_fingers_never_leave_it(tray
     tray.lift()
     tray.rest(after=1, cover=hand, moving=True)
     assert tray.game.turn_points == points
+
+
+def test_the_new_face_of_a_knocked_keeper_does_not_tell_against_it_later(tray):
+    tray.throw("152334")
+    tray.take("12334")
+    knocked = tray.lift("5")
+    tray.rest([*tray.new("1246"), *tray.new("5"), *tray.new("3", "knocked", 0.9)], knocked=knocked)
+    for _ in range(3):
+        tray.move("3")
+    assert tray.game.turn_points == 200
+
+
+def test_a_first_throw_whose_dice_leave_the_tray_again_and_again_is_no_roll_off(tray):
+    tray.throw("111")
+    for face in "234":
+        tray.throw(face)
+    assert (tray.game.turn_points, tray.asking) == (1000, None)
+
+
+def test_a_doubtful_die_still_counts_when_a_hand_covers_the_throw(tray):
+    doubtful = replace(*tray.new("5"), real=0.4, doubt="covered")
+    tray.rest([*tray.new("12346"), doubtful])
+    tray.lying = [replace(each, state="hidden") for each in tray.lying]
+    tray.rest(after=1, cover=0.4, moving=True)
+    tray.take()
+    tray.press()
+    assert tray.standing == ([3000, 0], 1, 0)
+
+
+def test_a_die_that_is_cut_off_counts_if_it_stays_and_the_others_are_played(tray):
+    tray.turn("111234")
+    tray.turn("455", doubt="cut off", sure=0.99, waits=False)
+    tray.take("4")
+    tray.throw("1")
+    assert (tray.game.turn_points, len(tray.game.turn.throws)) == (1200, 3)
