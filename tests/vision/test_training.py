@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from vision.reader.nets import CROP
-from vision.tracker.history import TRACES, WAYS
-from vision.tracker.motion import KEPT
+from vision.tracker.history import STEPS, TRACES, WAYS
 from vision.tracker.segmenter import Segmenter
 from vision.training import examples, films, gadgets, samples, scenes
 
@@ -34,6 +33,6 @@ def test_a_gadgets_decoys_lie_on_it(seed):
 def test_footage_gives_examples_of_dice_that_roll_are_put_down_and_have_gone(seed):
     take, rng = films.film(seed, photos=()), np.random.default_rng(0)
     traces, truths = zip(*examples.traces(take, Segmenter(), rng), strict=True)
-    assert {each.shape for each in traces} == {(TRACES, 1, KEPT)}
+    assert {each.shape for each in traces} == {(TRACES, 1, STEPS)}
     assert np.isfinite(traces).all()
     assert {way for way, _ in truths} >= {WAYS.index("rolled"), WAYS.index("put"), len(WAYS)}

@@ -51,8 +51,13 @@ class Reader:
     """Finds and reads dice with no calibration. Threads that share one take turns."""
 
     def __init__(self, models: Path = MODELS) -> None:
-        self._nets = Nets(models)
+        self._models, self._nets = models, Nets(models)
         self._lock = threading.Lock()
+
+    def free_memory(self) -> None:
+        """A net keeps the buffers of its largest search: some 20 MB, if it had no size to go by."""
+        with self._lock:
+            self._nets = Nets(self._models)
 
     def read(self, image: Array, size: float | None = None) -> Reading:
         """Read an 8-bit BGR picture. Knowing a die's width in pixels, roughly, makes it quicker."""

@@ -7,12 +7,12 @@ import numpy as np
 
 from vision.reader.nets import load
 from vision.reading import Array
-from vision.tracker.motion import KEPT
 from vision.tracker.segmenter import CHANGES, DIE, KINDS, MODELS, squared_distances
 
 WAYS = ("rolled", "cup", "put", "raised")  # in which a die comes to lie somewhere
 RADII = np.array([0.35, 0.8, 1.6, 3.5, 12])  # in die widths, within which the maps are summed
 REACH = 0.6 * DIE  # half the side of the square that is taken for a die
+STEPS = 96  # mapped thumbnails, which span many seconds of play
 PAUSE = 1.0  # seconds. Longer gaps between thumbnails are shortened to this.
 TRACES = len(RADII) * (len(KINDS) + len(CHANGES) + 1) + 2
 
@@ -41,7 +41,7 @@ class Past(NamedTuple):
         in_view = np.broadcast_to(weights.sum(0), (len(near), len(RADII)))
         ages = np.diff(self.ages, prepend=0).clip(max=PAUSE).cumsum()
         rows = np.column_stack([near, in_view, self.unlike_now(place), ages])
-        steps = np.minimum(np.arange(KEPT), len(rows) - 1)
+        steps = np.minimum(np.arange(STEPS), len(rows) - 1)
         traces: Array = np.log1p(rows[steps].T, dtype=np.float32)
         return traces[:, None]
 

@@ -15,7 +15,7 @@ NOISIEST = 14  # the same in the noisiest picture
 ABOVE_NOISE = 2  # times the most that changes in a quiet frame
 LATELY = 150  # frames, of which at least one in eight is quiet
 STILL = 0.11  # seconds; longer than a slow camera shows one frame
-KEPT = 96  # thumbnails, which span many seconds of play
+KEPT = 40  # thumbnails, which span a throw
 LEVELS = (90 * np.log1p(np.arange(256) / 16)).astype(np.uint8)  # so a shadow only subtracts
 _BESIDE, _JOINED = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
 

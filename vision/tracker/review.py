@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from vision.reading import Array, Die
-from vision.tracker.history import Historian, History, Past
-from vision.tracker.motion import KEPT, Motion, at_the_edge
+from vision.tracker.history import STEPS, Historian, History, Past
+from vision.tracker.motion import Motion, at_the_edge
 from vision.tracker.segmenter import CELL, DIE, HAND, Segmenter, levels, scaled
 
 USUAL_WIDTH = 8.0  # of a die in a thumbnail, until some have been read
@@ -33,8 +33,8 @@ class Review:
         self.clear()
 
     def clear(self) -> None:
-        self._pictures, self._maps = deque[Array](maxlen=KEPT), deque[Array](maxlen=KEPT)
-        self._times: Sequence[float] = [-math.inf]
+        self._times = deque[float](maxlen=STEPS)
+        self._pictures, self._maps = deque[Array](maxlen=STEPS), deque[Array](maxlen=STEPS)
         self._past: Past | None = None
 
     def follow(self, motion: Motion, die_size: float | None = None) -> None:
@@ -44,10 +44,11 @@ class Review:
         if abs(math.log(width / self._width)) > MISFIT:
             self._width = width
             self.clear()
-        mapped, self._now, self._past = self._times[0], motion.now.time, None
-        self._times, self._thumbnails = zip(*reversed(motion.kept), strict=True)
-        for age in reversed(range(sum(time > mapped for time in self._times))):
-            self._pictures.appendleft(levels(scaled(self._thumbnails[age], self._width)))
+        self._now, self._kept, self._past = motion.now.time, motion.kept, None
+        mapped = self._times[0] if self._times else -math.inf
+        for time, thumbnail in (each for each in motion.kept if each[0] > mapped):
+            self._times.appendleft(time)
+            self._pictures.appendleft(levels(scaled(thumbnail, self._width)))
             self._maps.appendleft(self.segmenter.maps(self._pictures))
 
     @property
@@ -71,7 +72,7 @@ class Review:
 
     def hands(self, age: int = 0) -> Array:
         """A mask of the thumbnail."""
-        height, width = self._thumbnails[0].shape[:2]
+        height, width = self._kept[-1][1].shape[:2]
         pitch = CELL * self._width / DIE
         cells = self._maps[age][HAND, : math.ceil(height / pitch), : math.ceil(width / pitch)]
         mask = cv2.resize(cells, (width, height)) > 0.5
@@ -83,7 +84,7 @@ class Review:
 
     def side(self, thrown: Sequence[Die]) -> float | None:
         """Where the arm came from that threw these: degrees clockwise from the picture's right."""
-        past, border = self._thumbnails, round(self._width)
+        past, border = [each for _, each in reversed(self._kept)], round(self._width)
         landed, now = median_high(map(self._age, thrown)), levels(past[0])
         for age in range(landed + 2, min(landed + LONGEST_ROLL, len(past))):
             others = np.array([now, levels(past[min(age + 10, len(past) - 1)])], np.int16)

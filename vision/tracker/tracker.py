@@ -92,8 +92,10 @@ class Tracker:
     def _read(self, frame: Array) -> Rest | None:
         motion, scene = self._motion, self.scene
         self._last_read, time = motion.now, motion.now.time
-        self._most_moved = 0
-        scene.take(self.area.within(self._reader.read(frame, scene.die_size), frame), motion)
+        self._most_moved, size = 0, scene.die_size
+        scene.take(self.area.within(self._reader.read(frame, size), frame), motion)
+        if scene.die_size and not size:
+            self._reader.free_memory()
         if any(each.since == time and each.thrown > 0.5 for each in scene.placings):
             self._arrived_at = time
         on_its_way = scene.unsteady and time - self._rolled_at < SECOND_LOOK

@@ -9,8 +9,7 @@ import numpy as np
 from vision.reading import Array
 from vision.render.paint import Rng
 from vision.tracker import segmenter
-from vision.tracker.history import WAYS, Past
-from vision.tracker.motion import KEPT
+from vision.tracker.history import STEPS, WAYS, Past
 from vision.tracker.segmenter import CELL, DIE, KINDS, Segmenter, levels
 from vision.training.footage import Lying, Take
 
@@ -88,7 +87,7 @@ def traces(take: Take, net: Segmenter, rng: Rng) -> Iterator[tuple[Array, Array]
     for die in (each for each in take.dice if each.way != "raised" or rng.random() < 0.3):
         near = [each for each in take.dice if math.dist(each.place, die.place) < DIE / 2]
         for now in _moments(take, die, rng):
-            first, way = max(now - KEPT + 1, 0), _way(take, near, now)
+            first, way = max(now - STEPS + 1, 0), _way(take, near, now)
             struck = any(each.struck and first < (each.went or 0) <= now for each in near)
             if die.came < now < (die.went or 0) and rng.random() < RESTARTS:
                 first, way, struck = int(rng.integers(die.came, now)) + 1, WAYS.index("put"), False

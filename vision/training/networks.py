@@ -13,7 +13,6 @@ from torch.nn import functional
 
 from vision.reader.nets import CROP, centred, standardised
 from vision.tracker import history, segmenter
-from vision.tracker.motion import KEPT
 from vision.training.samples import WINDOW
 
 MISTAKES = (  # a kind, and what the segmenter may take it for
@@ -168,7 +167,7 @@ def _at_times(chance: float, *shape: int) -> Tensor:
 def _varied(traces: Tensor) -> Tensor:
     """As at a table unlike ours: the segmenter errs, more dice lie about, and the light jumps."""
     count, kinds, number = len(traces), len(segmenter.KINDS), segmenter.KINDS.index
-    sums = traces[:, :-2].expm1().reshape(count, -1, len(history.RADII), KEPT)
+    sums = traces[:, :-2].expm1().reshape(count, -1, len(history.RADII), history.STEPS)
     maps, changes, in_view = sums[:, :kinds], sums[:, kinds:-1], sums[:, -1:]
     shares = torch.zeros(count, kinds, kinds)  # of each column's kind, that is taken for each row's
     for kind, others in MISTAKES:
@@ -180,15 +179,15 @@ def _varied(traces: Tensor) -> Tensor:
     maps[:, number("lying")] += crowd[..., None]
     maps[:, :1] += in_view * (torch.rand(count, 1, 1, 1) < 0.015)  # a hand everywhere
     changes *= torch.exp(0.4 * torch.randn(count, 1, 1, 1))
-    changes += 0.15 * in_view * _at_times(0.1, count, 1, 1, KEPT)
-    traces = torch.cat([sums.log1p().reshape(count, -1, 1, KEPT), traces[:, -2:]], 1)
+    changes += 0.15 * in_view * _at_times(0.1, count, 1, 1, history.STEPS)
+    traces = torch.cat([sums.log1p().reshape(count, -1, 1, history.STEPS), traces[:, -2:]], 1)
     return traces * (1 + 0.15 * torch.randn(*traces.shape[:2], 1, 1))
 
 
 class History(Net):
     """For the traces at one place: how did a die come, is there none, and was one knocked away?"""
 
-    name, example = "history", (1, history.TRACES, 1, KEPT)
+    name, example = "history", (1, history.TRACES, 1, history.STEPS)
     varying, decay = {0: "places"}, 0.1
 
     def __init__(self) -> None:
@@ -203,7 +202,7 @@ class History(Net):
             _in_time(64, 96, 2),
             _in_time(96, 96, 2),
             nn.Dropout(0.15),
-            nn.Conv2d(96, 96, (1, KEPT // 16)),
+            nn.Conv2d(96, 96, (1, history.STEPS // 16)),
             nn.ReLU(inplace=True),
             nn.Conv2d(96, len(history.WAYS) + 2, 1),
         )

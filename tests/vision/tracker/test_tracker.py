@@ -30,6 +30,7 @@ class Watched:
     def __init__(self, reader, seed=2, room=""):
         self.table = SimulatedTable(seed, room=room.split())
         self.tracker, self.time, self.readings, self._reader = Tracker(self), 0.0, 0, reader
+        self.free_memory = reader.free_memory
         self.do()
 
     def read(self, *arguments):
