@@ -52,7 +52,6 @@ class Hypothesis:
     seats: Seats = field(default_factory=Seats)
     unfinished: Unfinished | None = None
     landed: float = -inf  # when it, or the unfinished one, came to rest
-    cup: bool = False  # dice have come from under one
 
     @cached_property
     def score(self) -> Hashable:

@@ -18,8 +18,6 @@ BEAM = 9.5  # for the other to be dropped
 WRONG = 6.4  # it is wrong, however sure it was
 APART = 0.22  # not a cost: how much each further die that came at once counts as a witness
 UNSEEN_ROLL = 6.0  # at the most, for dice that rolled wholly under a hand
-FIRST_CUP = 1.0  # dice came from under a cup, at a table that has shown none
-UNSEEN_CUP = 3.3  # they seem to have been put down, at a table that uses a cup
 
 # Dice that come and are no throw.
 PUT = 0.5  # dice were pushed or set down
@@ -29,7 +27,6 @@ RETURNED = 2.5  # on top, if it is a keeper that had been lifted out of view
 TURNED = 2.4  # it shows another face
 SHAKEN = 0.7  # instead, once for a handful that is passed on
 UNPRESSED = 1.5  # on top, in the middle of a turn
-KNOCK = 0.0  # on top of what the camera says of the blow
 PHANTOM = 1.5  # something is no die, on top of what the camera says
 EXTRA = 7.0  # there is a die too many
 SPARE = 1.5  # instead, if it has never been thrown
@@ -46,6 +43,7 @@ NO_HOT_DICE = 3.0  # instead, if all the dice could have been
 MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
 MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
 SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
+BOLD = 0.3  # at the most, the player went on with many points and few dice
 TOO_SOON = 6.0  # the dice before had only just stopped
 SNATCHED = 4.0  # they were taken up again before the hand had ever left
 PLAYED_ON = 1.0  # people count a die that is cocked
@@ -69,14 +67,13 @@ STILL_HIDDEN = 1.5  # instead, if they were under a hand, or another was amiss
 # Whose throw it is.
 FORGOT = 2.5  # the last player did not press
 FORGOT_AGAIN = 1.1  # instead, once that has happened in this game
+TIMID = 1.5  # on top, at the most, if they stopped with few points and many dice
 COULD_GO_ON = 2.0  # on top, if these dice could as well be that player's own next throw
 TOOK_OVER = 1.0  # on top, if they are just the dice that the last player left
 SKIPPED = 5.0  # the turn passed over a player
 SKIPPED_ODDLY = 7.5  # over several, over the only opponent, or with nothing to show it yet
 
-# A press, or none.
-TIMID = 1.5  # at the most, a player stops where few would
-BOLD = 0.3  # the same for going on
+# A press.
 STRAY_PRESS = 4.2  # it was a mistake, and the turn goes on
 IDLE_PRESS = 3.8  # with nothing to bank
 PRESS_AFTER_ZERO = 1.5  # instead, just after a throw that cannot be banked

@@ -13,7 +13,6 @@ from scorekeeper.referee.whereabouts import NOWHERE, Whereabouts
 
 MOST_NEW = 8  # placings of one sighting, among which the thrown ones are looked for
 SPLITS = 10  # ways to part them that are tried
-HANDFUL = 3  # dice that show a table to use a cup
 HANDLED = ("tidied", "raised")
 
 
@@ -25,7 +24,6 @@ class Group(NamedTuple):
     others: Whereabouts  # with the new placings that are not in the group
     why: str  # the boldest assumption about those
     knocked: int | None  # the face of the one of those that was knocked
-    cup: bool  # the table has shown that it uses one
 
     @property
     def has_new(self) -> bool:
@@ -39,17 +37,14 @@ class Split(NamedTuple):
 
 
 @lru_cache(8)
-def splits(new: tuple[Placing, ...], cup: bool, joining: bool) -> list[Split]:
+def splits(new: tuple[Placing, ...], joining: bool) -> list[Split]:
     """The likeliest choices of the ones that were thrown, the best first; and all, and none."""
     thrown, not_thrown = {}, {}
     for each in new:
         assert each.came
-        rolled, from_cup, put = each.came.rolled, each.came.cup, each.came.put
-        unseen = (
-            from_cup + put * exp(-costs.UNSEEN_CUP) if cup else from_cup * exp(-costs.FIRST_CUP)
-        )
-        thrown[each.id] = costs.of(rolled + unseen + joining * put * exp(-costs.FETCHED))
-        not_thrown[each.id] = costs.of(1 + each.came.knocked - (rolled + from_cup) * each.real)
+        chance = each.came.rolled + each.came.cup
+        thrown[each.id] = costs.of(chance + joining * each.came.put * exp(-costs.FETCHED))
+        not_thrown[each.id] = costs.of(1 + each.came.knocked - chance * each.real)
     dice, found = sorted(new, key=lambda each: -each.real)[:MOST_NEW], []
     for chosen in (c for count in range(len(dice) + 1) for c in combinations(dice, count)):
         ids = {each.id for each in chosen}
@@ -74,9 +69,7 @@ def group_of(
     )
     cost += split.cost + costs.INTERRUPTED * (mid_throw and why in HANDLED)
     knocked = rest[0].face if why == "knock" and len(rest) == 1 else None
-    from_cup = sum(each.came.cup - each.came.rolled for each in split.thrown if each.came) > 0
-    cup = hypothesis.cup or (from_cup and len(ids) >= HANDFUL)
-    return Group(split.thrown, cost, others, why, knocked, cup)
+    return Group(split.thrown, cost, others, why, knocked)
 
 
 def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> Iterator[Group]:
@@ -98,8 +91,9 @@ def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> I
     if not new.placings or len(lying) == len(placings):
         yield group(placings, 0)
         return
-    excused = not any(each.doubt for each in lying)  # the trouble has paid for the first to go
-    again = costs.MORE_AGAIN * max(len(sound) - excused, 0)
+    # The trouble pays for one die that is thrown again, unless the doubtful one still lies there.
+    paid_for = not any(each.doubt for each in lying)
+    again = costs.MORE_AGAIN * max(len(sound) - paid_for, 0)
     if not lying and len(sound) < waiting.size:
         again = costs.ALL_AGAIN * bool(sound)
     yield group(lying, again)

@@ -175,7 +175,7 @@ def _look_again(memory: Memory, log: Log, asked: int) -> Ruling:
 def _restarted(known: Hypothesis, game: Game, memory: Memory) -> Hypothesis:
     """A hypothesis with no past, which knows what this one did about the dice on the table."""
     dice, seats = known.whereabouts.following(game, known.throw), Seats.of(game, memory.sides)
-    return Hypothesis(game, dice, throw=known.throw, seats=seats, cup=known.cup)
+    return Hypothesis(game, dice, throw=known.throw, seats=seats)
 
 
 def _following(memory: Memory, log: Log) -> Memory:

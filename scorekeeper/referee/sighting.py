@@ -121,8 +121,7 @@ class Sighting:
 
     def again(self) -> "Sighting":
         """The same table, with nothing new on it."""
-        placings = tuple(each.again for each in self.placings)
-        return replace(self, placings=placings)
+        return replace(self, placings=tuple(each.again for each in self.placings))
 
     def then(self, later: "Sighting") -> "Sighting":
         """The two as one sighting, with the latest readings and the time of the last new die.

@@ -49,7 +49,7 @@ class _Search:
         hypothesis, evidence, waiting = self.hypothesis, self.evidence, self.waiting
         unknown = hypothesis.unknown(self.sighting)
         reread = faces.reread(hypothesis.whereabouts, evidence.before, self.sighting)
-        for split in groups.splits(self.sighting.new, hypothesis.cup, bool(waiting)):
+        for split in groups.splits(self.sighting.new, bool(waiting)):
             if split.estimate - LUCK - (waiting.paid if waiting else 0) > self.budget:
                 break
             group = groups.group_of(split, unknown, hypothesis, evidence)
@@ -127,12 +127,11 @@ class _Search:
             self._throwers[size] = list(found)
         return self._throwers[size]
 
-    def _learnt(self, group: Group) -> dict[str, object]:
-        landed = self.sighting.time if group.has_new else self.hypothesis.landed
-        return {"landed": landed, "cup": group.cup}
+    def _landed(self, group: Group) -> float:
+        return self.sighting.time if group.has_new else self.hypothesis.landed
 
     def _waiting(self, group: Group, throw: Unfinished, why: str) -> Candidate:
-        changes = {"unfinished": throw, "whereabouts": group.others, **self._learnt(group)}
+        changes = {"unfinished": throw, "whereabouts": group.others, "landed": self._landed(group)}
         return Candidate(self.hypothesis, Explanation(why), group.cost + throw.paid, changes)
 
     def _whole(
@@ -150,7 +149,7 @@ class _Search:
             "whereabouts": group.others.after(aside, thrown, self.sighting),
             "seats": thrower.seats,
             "unfinished": None,
-            **self._learnt(group),
+            "landed": self._landed(group),
         }
         cost = group.cost + guess.cost + thrower.cost + aside.cost + extra
         return Candidate(self.hypothesis, taken, cost, changes)

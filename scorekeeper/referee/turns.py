@@ -23,13 +23,11 @@ class Thrower(NamedTuple):
     player: int | None = None  # whose turn it is, if anyone was skipped
 
 
-def unwise(game: Game, stops: bool) -> float:
-    """The cost of stopping with few points and many dice, or of going on with the reverse."""
+def _reason_to_stop(game: Game) -> float:
+    """From -1, with few points and many dice, to 1. Hot dice and the last round say nothing."""
     if not game.can_bank or game.needs_to_win or game.keeps[0].next == game.rules.dice:
         return 0
-    reason = log(max(game.turn_points, 1) / ENOUGH[game.keeps[0].next])
-    reason = min(max(reason, -1), 1)
-    return max(-reason * costs.TIMID if stops else reason * costs.BOLD, 0)
+    return min(max(log(max(game.turn_points, 1) / ENOUGH[game.keeps[0].next]), -1), 1)
 
 
 def throwers(
@@ -44,7 +42,7 @@ def throwers(
         return Thrower(before, after, cost + arm, passes, player)
 
     if size in game.next_sizes:
-        yield thrower(game, unwise(game, stops=False), passes=False)
+        yield thrower(game, costs.BOLD * max(_reason_to_stop(game), 0), passes=False)
     between, cost, passes = game, 0.0, game.turn is not None
     if passes:
         if (passing := _passing(hypothesis, size, evidence)) is None:
@@ -70,7 +68,7 @@ def _passing(hypothesis: Hypothesis, size: int, evidence: Evidence) -> float | N
     if evidence.pressed:
         return cost
     cost += costs.FORGOT_AGAIN if evidence.forgetful else costs.FORGOT
-    cost += unwise(game, stops=True)
+    cost += costs.TIMID * max(-_reason_to_stop(game), 0)
     return cost + costs.COULD_GO_ON if could_go_on else cost
 
 

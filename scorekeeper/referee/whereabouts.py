@@ -29,6 +29,9 @@ class Die(NamedTuple):
     def shows(self) -> int:
         return self.turned or self.face
 
+    def as_keeper(self, face: int) -> "Die":
+        return Die(self.placing, face, kept=True, moved=False, turned=self.shows)
+
 
 class Aside(NamedTuple):
     """The dice that stay out of a throw, and what it costs that they do."""
@@ -107,16 +110,11 @@ class Whereabouts:
             if taken is None:
                 ignored.add(placing.id)
             else:
-                number = away.pop(taken)
-                dice[number] = Die(
-                    placing.id, dice[number].face, dice[number].kept, True, placing.face
-                )
+                n = away.pop(taken)
+                dice[n] = dice[n]._replace(placing=placing.id, moved=True, turned=placing.face)
         is_handful = not game.turn or len(turned) >= len(dice) - 1
-        assumed += (
-            min(sum(turned), costs.SHAKEN + costs.UNPRESSED * bool(game.turn))
-            if is_handful
-            else sum(turned)
-        )
+        shaken = costs.SHAKEN + costs.UNPRESSED * bool(game.turn)
+        assumed += min(sum(turned), shaken) if is_handful else sum(turned)
         assumed += costs.PUT * ("tidied" in whys)
         after = Whereabouts(tuple(sorted(dice)), frozenset(ignored))
         return after, assumed + costs.together(witnesses), min(whys)
@@ -151,13 +149,13 @@ class Whereabouts:
             if found := next(((pool, face) for pool, face in places if face in pool), None):
                 found[0].remove(found[1])
                 cost += costs.MIXED_UP * (die.face not in (found[1], UNKNOWN) and found[1] == shown)
-                beside.append(Die(die.placing, found[1], True, False, die.shows))
+                beside.append(die.as_keeper(found[1]))
             else:
                 odd.append(die)
         for die in odd:
             if die.moved and (pool := now or earlier):
                 cost += costs.TURNED + costs.MIXED_UP
-                beside.append(Die(die.placing, pool.pop(), True, False, die.shows))
+                beside.append(die.as_keeper(pool.pop()))
             elif die.face == UNKNOWN or sighting.lying[die.placing].real < 0.5:
                 spare = costs.SPARE
             else:
@@ -171,7 +169,7 @@ class Whereabouts:
             excused = _out_of_sight(die, sighting)
             lifted += not kept and not excused
             unseen = NOWHERE if sighting.cover and die.placing != LIFTED else LIFTED
-            beside.append(Die(die.placing if excused else unseen, face, True, False, die.turned))
+            beside.append(die.as_keeper(face)._replace(placing=die.placing if excused else unseen))
         if in_sight and lifted:
             cost, why = cost + costs.SOME_LIFTED, why or "some_lifted"
         if room:  # the dice that are still away are those that were thrown
@@ -229,7 +227,5 @@ def _ways(placing: Placing, away: Sequence[Die], game: Game, sighting: Sighting)
     blows = [sighting.struck.get(die.placing, 0) for die in away]
     hit = max(range(len(away)), key=lambda n: (blows[n] + 0.01) * (likes[n] + 2))
     if blows[hit]:
-        ways["knock"] = _Way(
-            costs.of(came.knocked), real + costs.KNOCK, -log(0.4 * likes[hit] + 0.6), hit
-        )
+        ways["knock"] = _Way(costs.of(came.knocked), real, -log(0.4 * likes[hit] + 0.6), hit)
     return ways
