@@ -83,7 +83,8 @@ def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
         sighting = sighting.again()
     soon = sighting.time - memory.arrived_at < throws.SOON
     if memory.put_off and _playing_on(memory.put_off, sighting, soon):
-        memory, log = settle(memory, log, snatched=memory.put_off.cover > (0 if soon else A_HAND))
+        hand = 0 if soon else A_HAND  # a fingertip is enough, if it takes them again at once
+        memory, log = settle(memory, log, snatched=memory.put_off.cover > hand)
     if _changes_nothing(memory, log, sighting):
         return Ruling(memory, log)
     in_doubt = log.game.winner is not None and rivals(memory.beam, memory.open)

@@ -72,7 +72,7 @@ class _Search:
         if game.winner is not None:
             why, cost = "after_the_end", costs.AFTER_THE_END
         elif not game.all_turns and count < game.rules.dice - 1 and not self.waiting:
-            why, cost = "roll_off", costs.ROLL_OFF + costs.MORE_ROLL_OFF * (count - 1)
+            why, cost = "roll_off", costs.ROLL_OFF * count**2
         elif count == 1 and not self.waiting and group.others.may_drop_one(game, self.sighting):
             why, cost = "fumble", costs.FUMBLE
         else:

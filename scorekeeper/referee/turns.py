@@ -12,7 +12,7 @@ from scorekeeper.referee.beam import Evidence, Hypothesis, takes_real_dice
 from scorekeeper.referee.seats import AT_THE_SEAT, Seats
 
 # By the dice that are left to throw: the points with which people stop as often as they go on.
-ENOUGH = {1: 200, 2: 250, 3: 400, 4: 800, 5: 1500}
+STOP_AT = {1: 200, 2: 250, 3: 400, 4: 800, 5: 1500}
 
 
 class Thrower(NamedTuple):
@@ -21,13 +21,6 @@ class Thrower(NamedTuple):
     cost: float
     passes: bool = False  # the turn in play had ended, with no press
     player: int | None = None  # whose turn it is, if anyone was skipped
-
-
-def _reason_to_stop(game: Game) -> float:
-    """From -1, with few points and many dice, to 1. Hot dice and the last round say nothing."""
-    if not game.can_bank or game.needs_to_win or game.keeps[0].next == game.rules.dice:
-        return 0
-    return min(max(log(max(game.turn_points, 1) / ENOUGH[game.keeps[0].next]), -1), 1)
 
 
 def throwers(
@@ -42,7 +35,7 @@ def throwers(
         return Thrower(before, after, cost + arm, passes, player)
 
     if size in game.next_sizes:
-        yield thrower(game, costs.BOLD * max(_reason_to_stop(game), 0), passes=False)
+        yield thrower(game, 0, passes=False)
     between, cost, passes = game, 0.0, game.turn is not None
     if passes:
         if (passing := _passing(hypothesis, size, evidence)) is None:
@@ -68,7 +61,9 @@ def _passing(hypothesis: Hypothesis, size: int, evidence: Evidence) -> float | N
     if evidence.pressed:
         return cost
     cost += costs.FORGOT_AGAIN if evidence.forgetful else costs.FORGOT
-    cost += costs.TIMID * max(-_reason_to_stop(game), 0)
+    if game.can_bank and not game.needs_to_win and game.keeps[0].next < game.rules.dice:
+        short = log(STOP_AT[game.keeps[0].next] / max(game.turn_points, 1))
+        cost += costs.TIMID * min(max(short, 0), 1)
     return cost + costs.COULD_GO_ON if could_go_on else cost
 
 

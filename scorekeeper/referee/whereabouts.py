@@ -94,7 +94,7 @@ class Whereabouts:
         away = [n for n, die in enumerate(dice) if die.placing not in sighting.lying]
         away.sort(key=lambda n: (dice[n].placing in sighting.hidden, dice[n].face not in keepable))
         faces = {dice[n].shows for n in away}
-        witnesses, assumed, turned, whys = [], 0.0, [], list[str]()
+        witnesses, assumed, turnings, whys = [], 0.0, [], list[str]()
         for placing in sorted(
             placings, key=lambda each: (-round(each.real), each.face not in faces)
         ):
@@ -106,15 +106,15 @@ class Whereabouts:
             witness, cost, face, taken = options[why]
             witnesses.append(witness)
             assumed, whys = assumed + cost, [*whys, why]
-            turned.append(face)
+            turnings.append(face)
             if taken is None:
                 ignored.add(placing.id)
             else:
                 n = away.pop(taken)
                 dice[n] = dice[n]._replace(placing=placing.id, moved=True, turned=placing.face)
-        is_handful = not game.turn or len(turned) >= len(dice) - 1
+        is_handful = not game.turn or len(turnings) >= len(dice) - 1
         shaken = costs.SHAKEN + costs.UNPRESSED * bool(game.turn)
-        assumed += min(sum(turned), shaken) if is_handful else sum(turned)
+        assumed += min(sum(turnings), shaken) if is_handful else sum(turnings)
         assumed += costs.PUT * ("tidied" in whys)
         after = Whereabouts(tuple(sorted(dice)), frozenset(ignored))
         return after, assumed + costs.together(witnesses), min(whys)

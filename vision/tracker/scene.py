@@ -16,6 +16,7 @@ from vision.tracker.template import ALIKE, SAME, SLIDING, Template
 # In die widths.
 IN_PLACE = 0.45  # by which a die may be nudged, and still be the same placing
 UNMOVED = 0.3  # the same, if it has been out of sight
+EXACTLY = 0.08  # by which two readings of one die differ
 APART = 0.85  # two dice cannot lie closer
 # In seconds.
 SETTLING = 0.6  # after it came, in which a die may yet slide, or topple onto another face
@@ -29,7 +30,7 @@ LIKELY = 0.85
 BARELY = 0.02
 
 YET_TO_STOP = 0.008  # a knocked die is as likely to be still rolling as to lie four widths away
-ONWARD = 0.9  # fitted to 2,000 knocks at the physics table
+ONWARD = 0.9  # how strongly a knocked die keeps to the way of the throw, in 2,000 simulated knocks
 ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
 
 
@@ -97,11 +98,9 @@ class Scene:
     def _add(self, die: Die, old: Placing | None, grey: Array, time: float) -> None:
         """Unless it is the nearest `old` one after all, lies on a hand, or is no die."""
         came, bare, _ = self.review.history(die)
-        alike = old and old.template.find(grey, die.x, die.y)[0] > SAME
-        stayed = old and (alike or came["put"] > BARELY or time - old.since < BRIEFLY)
-        if old and stayed and die.distance(old.die) < UNMOVED and _may_show_the_same(old.die, die):
+        if old and _has_stayed(old, die, came, grey, time):
             old.read(die, grey, time)
-        elif came["raised"] < SURELY and (realness(die) > LIKELY or bare < 1 - SURELY):
+        elif came["raised"] < SURELY and (realness(die) > LIKELY or 1 - bare > SURELY):
             self.placings.append(Placing(next(self._ids), die, came, grey, time))
             if not die.doubt and came["raised"] < 0.5:
                 self._widths.append(die.size)
@@ -109,6 +108,15 @@ class Scene:
 
 def _may_show_the_same(first: Die, second: Die) -> bool:
     return bool(first.face == second.face or first.doubt or second.doubt)
+
+
+def _has_stayed(old: Placing, die: Die, came: dict[str, float], grey: Array, time: float) -> bool:
+    """After it was out of sight. The history net can take the light coming back for a roll."""
+    gap = die.distance(old.die)
+    if gap > UNMOVED or not _may_show_the_same(old.die, die):
+        return False
+    untouched = gap < EXACTLY and old.template.find(grey, die.x, die.y)[0] > SAME
+    return untouched or came["put"] > BARELY or time - old.since < BRIEFLY
 
 
 def _is_the_same(old: Placing, die: Die, grey: Array, time: float) -> bool:

@@ -682,11 +682,24 @@ def test_the_new_face_of_a_knocked_keeper_does_not_tell_against_it_later(tray):
     assert tray.game.turn_points == 200
 
 
-def test_a_first_throw_whose_dice_leave_the_tray_again_and_again_is_no_roll_off(tray):
-    tray.throw("111")
-    for face in "234":
+def test_dice_that_leave_the_tray_again_and_again_still_join_their_throw(tray):
+    tray.turn(ZERO, "11")
+    for face in "1234":
         tray.throw(face)
-    assert (tray.game.turn_points, tray.asking) == (1000, None)
+    assert (tray.standing, tray.asking) == (([0, 0], 1, 1000), None)
+
+
+def test_a_roll_off_beside_a_resting_hand_brings_no_question(tray):
+    tray.throw("3", cover=0.1, waits=False)
+    tray.throw("5", cover=0.1, after=2.5, waits=False)
+    tray.rest(after=8, idle=8, cover=0.1)
+    assert (tray.asking, tray.log.moves) == (None, ())
+
+
+def test_a_bold_player_gets_no_mark(tray):
+    tray.turn(ZERO, "336664", "554", "5", "131253", "615", "5", "663415", "4214")
+    tray.press()
+    assert (tray.game.current, tray.marks) == (0, [])
 
 
 def test_a_doubtful_die_still_counts_when_a_hand_covers_the_throw(tray):
