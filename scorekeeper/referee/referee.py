@@ -87,7 +87,7 @@ def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
         memory, log = settle(memory, log, snatched=memory.put_off.cover > hand)
     if _changes_nothing(memory, log, sighting):
         return Ruling(memory, log)
-    in_doubt = log.game.winner is not None and rivals(memory.beam, memory.open)
+    in_doubt = _may_go_on(memory, log.game.winner)
     if not (takes_real_dice(log.game) or soon or in_doubt or memory.put_off):
         refusal = log.game.computers_turn if sighting.thrown else None
         return Ruling(replace(memory, press=None, last=sighting.again()), log, refusal)
@@ -100,6 +100,12 @@ def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
     dice = memory.beam[0].whereabouts.dice
     lifted = any(whole.has_gone(die.placing) for die in dice if die.placing in memory.last.lying)
     return Ruling(*rule(ready, log, step, still_asking=not lifted))
+
+
+def _may_go_on(memory: Memory, winner: int | None) -> bool:
+    """Is the game's end in doubt, or may the press with which somebody lost be a stray one?"""
+    losing = any(h.game.winner is None and h.game.current != winner for h in memory.beam)
+    return winner is not None and bool(losing or rivals(memory.beam, memory.open))
 
 
 def _changes_nothing(memory: Memory, log: Log, sighting: Sighting) -> bool:
@@ -154,6 +160,9 @@ def settle(
 def press(memory: Memory, log: Log, time: float | None) -> Ruling:
     """With no time, it is a page's Bank. No ruling may be put off."""
     memory = replace(memory, press=None)
+    if memory.beam[0].unfinished and memory.open:  # the die that it waited for may yet show
+        *earlier, last = memory.open
+        memory = replace(memory, open=(*earlier, replace(last, unresolved=True)))
     explain = partial(presses.explain, delay=None if time is None else time - memory.arrived_at)
     step = Step.of(explain, Doubt(""), memory, log)
     memory, log = rule(memory, log, step)

@@ -1,9 +1,12 @@
 """What the button does."""
 
+from dataclasses import replace
+
 import pytest
 
 from scorekeeper.calls.caller import calls
 from scorekeeper.calls.style import CallStyle
+from scorekeeper.referee.sighting import certainly
 from scorekeeper.table.snapshot import CameraFault
 from tests.helpers import ZERO, moves, totals
 from tests.scorekeeper.referee.tray import Tray
@@ -269,3 +272,25 @@ def test_the_bank_of_a_page_is_never_taken_back(tray):
     tray.tap(*moves("bank"))
     tray.turn("55234")
     assert (tray.standing, tray.asking) == (([100, 0], 1, 0), "missing")
+
+
+def test_a_stray_press_that_loses_the_game_is_doubted_when_the_player_throws_on():
+    tray = Tray(target=1000)
+    tray.turn("111234")
+    tray.press()
+    tray.turn("222346")
+    tray.press()
+    assert (tray.game.winner, tray.marks) == (0, [])
+    tray.turn("155")
+    assert tray.marks == ["press"]
+    tray.turn("111234")
+    assert (tray.game.winner, tray.standing) == (None, ([1000, 0], 1, 1400))
+
+
+def test_a_press_before_the_last_die_shows_leaves_a_mark_whatever_is_seen_later(tray):
+    tray.turn("333355")
+    tray.turn("12465", doubt="covered", sure=0.55, cover=0.04, waits=False)
+    tray.press(after=1)
+    tray.lying[-1] = replace(tray.lying[-1], chances=certainly(3), doubt=None)
+    tray.throw("1", after=0.2)
+    assert tray.marks
