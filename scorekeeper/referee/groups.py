@@ -42,7 +42,7 @@ def splits(new: tuple[Placing, ...], joining: bool) -> list[Split]:
     thrown, not_thrown = {}, {}
     for each in new:
         assert each.came
-        chance = each.came.rolled + each.came.cup
+        chance = each.came.thrown
         thrown[each.id] = costs.of(chance + joining * each.came.put * exp(-costs.FETCHED))
         not_thrown[each.id] = costs.of(1 + each.came.knocked - chance * each.real)
     dice, found = sorted(new, key=lambda each: -each.real)[:MOST_NEW], []

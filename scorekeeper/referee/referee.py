@@ -87,7 +87,7 @@ def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
         memory, log = settle(memory, log, snatched=memory.put_off.cover > hand)
     if _changes_nothing(memory, log, sighting):
         return Ruling(memory, log)
-    in_doubt = _may_go_on(memory, log.game.winner)
+    in_doubt = log.game.winner is not None and _may_go_on(memory, log.game.winner)
     if not (takes_real_dice(log.game) or soon or in_doubt or memory.put_off):
         refusal = log.game.computers_turn if sighting.thrown else None
         return Ruling(replace(memory, press=None, last=sighting.again()), log, refusal)
@@ -102,10 +102,10 @@ def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
     return Ruling(*rule(ready, log, step, still_asking=not lifted))
 
 
-def _may_go_on(memory: Memory, winner: int | None) -> bool:
+def _may_go_on(memory: Memory, winner: int) -> bool:
     """Is the game's end in doubt, or may the press with which somebody lost be a stray one?"""
     losing = any(h.game.winner is None and h.game.current != winner for h in memory.beam)
-    return winner is not None and bool(losing or rivals(memory.beam, memory.open))
+    return losing or bool(rivals(memory.beam, memory.open))
 
 
 def _changes_nothing(memory: Memory, log: Log, sighting: Sighting) -> bool:

@@ -27,6 +27,10 @@ class Came:
     knocked: Chance = 0.0
     raised: Chance = 0.0  # it lies on a hand
 
+    @property
+    def thrown(self) -> float:
+        return self.rolled + self.cup
+
 
 @dataclass(frozen=True)
 class Placing:
@@ -109,9 +113,7 @@ class Sighting:
     @cached_property
     def thrown(self) -> tuple[Placing, ...]:
         """The new dice that, by the camera alone, were probably thrown."""
-        return tuple(
-            each for each in self.new if each.came and each.came.rolled + each.came.cup > 0.5
-        )
+        return tuple(each for each in self.new if each.came and each.came.thrown > 0.5)
 
     def has_gone(self, placing: int) -> bool:
         return placing not in self.lying and placing not in self.hidden

@@ -30,7 +30,6 @@ class Placing:
         self.id, self.since = number, time
         self.came = came  # the chance of each way in which it may have come
         self.knocked = 0.0  # the chance that it is a die which lay elsewhere, and was struck
-        self.template = Template(grey, die)
         self.forget()
         self.read(die, grey, time)
 
@@ -52,7 +51,8 @@ class Placing:
             doubt=self._doubts.most_common(1)[0][0],
             chances=tuple(chances),
         )
-        if die.doubt != "covered":  # or a resting finger would stand for the die when it has gone
+        # A finger that came to rest on the die would stand for it when it has gone.
+        if time == self.since or die.doubt != "covered":
             self.template = Template(grey, die)
         self.show(time)
 

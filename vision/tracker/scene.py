@@ -43,7 +43,8 @@ class Scene:
         self.review.clear()
         self.placings: list[Placing] = []
         self._widths = deque[float](maxlen=25)
-        self.side: float | None = None  # of the arm that threw the last reading's new dice
+        self.thrown: list[Die] = []  # of the last reading's new dice
+        self.side: float | None = None  # of the arm that threw them
         self.unsteady = False  # a die was moving at the last reading
 
     @property
@@ -82,8 +83,8 @@ class Scene:
             if each.until < time and not _shows(each, read, grey, time):
                 self._lose(each, steady, time)
         arrivals = [each for each in self.placings if each.since == time]
-        thrown = [each.die for each in arrivals if each.thrown > 0.5]
-        self.side = self.review.side(thrown) if thrown else None
+        self.thrown = [each.die for each in arrivals if each.thrown > 0.5]
+        self.side = self.review.side(self.thrown) if self.thrown else None
         for each in (each for each in self.placings if each.struck > BARELY):
             _share_the_blow(each, arrivals, self.side)
 

@@ -47,11 +47,11 @@ def levels(picture: Array) -> Array:
 
 def net_input(logs: Sequence[Array]) -> Array:
     """The newest `levels`, and how each older one differs: in all, in hue, and by being darker."""
-    now, older = logs[0], np.array(logs[1:])
-    higher = np.maximum(older, now)
-    up, down = higher - now, higher - older
-    hue = (2 * np.ptp(older - now.astype(np.int16), 1)).clip(0, 255).astype(np.uint8)
-    planes = np.concatenate([now, np.maximum(up, down).max(1), hue, down.min(1)])
+    now = logs[0]
+    gaps = np.array(logs[1:], np.int16) - now
+    most, least = gaps.max(1), gaps.min(1)
+    amounts = np.concatenate([now, np.maximum(most, -least), 2 * (most - least), -most])
+    planes = amounts.clip(0, 255).astype(np.uint8)
     seen = cv2.LUT(planes.reshape(len(planes), -1), _HOW_MUCH).reshape(planes.shape)
     seen[:3] = now / np.float32(128) - 1
     return seen

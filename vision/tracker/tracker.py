@@ -96,7 +96,7 @@ class Tracker:
         scene.take(self.area.within(self._reader.read(frame, size), frame), motion)
         if scene.die_size and not size:
             self._reader.free_memory()
-        if any(each.since == time and each.thrown > 0.5 for each in scene.placings):
+        if scene.thrown:
             self._arrived_at = time
         on_its_way = scene.unsteady and time - self._rolled_at < SECOND_LOOK
         cover = 1.0 if on_its_way else self._cover(scene.review.hands(), time)
