@@ -27,7 +27,7 @@ def sighting(rest: Rest) -> Sighting:
         placing = Placing(
             each.id,
             tuple(round(chance, DIGITS) for chance in die.chances),
-            Came(**came, knocked=round(each.knocked, DIGITS)) if each in rest.new else None,
+            Came(**came) if each in rest.new else None,
             each.state,
             round(each.struck, DIGITS),
             round(each.real, DIGITS),
@@ -37,7 +37,8 @@ def sighting(rest: Rest) -> Sighting:
         )
         if each.state != "gone" or each.struck > 0.01:
             placings.append(placing)
-    return Sighting(rest.time, tuple(placings), rest.side, rest.cover, rest.moving, rest.idle)
+    lost = round(rest.lost, DIGITS)
+    return Sighting(rest.time, tuple(placings), rest.side, rest.cover, rest.moving, rest.idle, lost)
 
 
 class Eye:

@@ -37,6 +37,7 @@ class Unfinished(NamedTuple):
     sizes: range  # that it may have at all
     side: float | None = None
     cover: float = 0  # the least since they came
+    lost: float = 0  # the chance that a die rolled out of the picture
     paid: float = 0  # the part of its hypothesis's cost that is worked out anew with each sighting
     trouble: float = 0  # what it will cost for good, if another die does come
     retried: bool = False  # a die of it has been thrown again

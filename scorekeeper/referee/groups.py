@@ -41,10 +41,12 @@ def splits(new: tuple[Placing, ...], joining: bool) -> list[Split]:
     """The likeliest choices of the ones that were thrown, the best first; and all, and none."""
     thrown, not_thrown = {}, {}
     for each in new:
-        assert each.came
-        chance = each.came.thrown
-        thrown[each.id] = costs.of(chance + joining * each.came.put * exp(-costs.FETCHED))
-        not_thrown[each.id] = costs.of(1 + each.came.knocked - chance * each.real)
+        came = each.came
+        assert came
+        # A die that joins a throw may have been fetched, or be one of its own that was knocked.
+        other_ways = came.put * exp(-costs.FETCHED) if joining else -came.knocked
+        thrown[each.id] = costs.of(came.thrown + other_ways)
+        not_thrown[each.id] = costs.of(1 + came.knocked - came.thrown * each.real)
     dice, found = sorted(new, key=lambda each: -each.real)[:MOST_NEW], []
     for chosen in (c for count in range(len(dice) + 1) for c in combinations(dice, count)):
         ids = {each.id for each in chosen}

@@ -24,7 +24,7 @@ class Came:
     rolled: Chance = 0.0
     cup: Chance = 0.0  # from under an upturned one
     put: Chance = 0.0  # pushed or set down, or there all along
-    knocked: Chance = 0.0
+    knocked: Chance = 0.0  # a part of `rolled`: it lay elsewhere, and was struck
     raised: Chance = 0.0  # it lies on a hand
 
     @property
@@ -92,6 +92,7 @@ class Sighting:
     cover: Chance = 0.0  # the share of the table on which a hand may be hiding new dice
     moving: bool = False  # a hand is at work, or a die is still on its way
     idle: Seconds = 0.0  # for which nothing has changed
+    lost: Chance = 0.0  # that a die has just rolled out of the picture
     picture: Annotated[bytes | None, lambda *_: None] = field(default=None, repr=False)
 
     @cached_property
@@ -144,4 +145,5 @@ class Sighting:
             placings=tuple(placings.values()),
             side=later.side if self.side is None else self.side,
             cover=later.cover if later.new else min(self.cover, later.cover),
+            lost=later.lost if later.new else max(self.lost, later.lost),
         )

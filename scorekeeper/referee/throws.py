@@ -85,25 +85,27 @@ class _Search:
 
     def _throws(self, group: Group) -> list[Candidate]:
         """What these dice may be: a whole throw, or one that waits for a die."""
-        waiting, count, cover = self.waiting, len(group.placings), self.sighting.cover
+        waiting, count = self.waiting, len(group.placings)
+        cover, lost = self.sighting.cover, self.sighting.lost
         sizes = waiting.sizes if waiting else range(self.game.rules.dice + 1)
         retried = bool(waiting and (waiting.retried or (group.has_new and not self.soon)))
         if waiting and group.has_new:
             lacks_dice = len(waiting.placings) < waiting.size
             sizes = range(waiting.size, sizes.stop if lacks_dice else waiting.size + 1)
         elif waiting:
-            cover = min(cover, waiting.cover)  # a hand that comes later hides none of them
+            # A hand that comes later hides none of them.
+            cover, lost = min(cover, waiting.cover), waiting.lost
             if _looks(group.placings) == _looks(waiting.placings):
-                trouble = _trouble(group.placings, waiting.size, cover, retried)
+                trouble = _trouble(group.placings, waiting.size, cover, lost, retried)
                 paid = waiting.paid - waiting.trouble + trouble
                 throw = waiting._replace(cover=cover, paid=paid, trouble=trouble)
                 return [self._waiting(group, throw, "no_throw")]
         placings = tuple(each.again for each in group.placings)
-        unfinished = Unfinished(placings, count, sizes, self.side, cover, retried=retried)
+        unfinished = Unfinished(placings, count, sizes, self.side, cover, lost, retried=retried)
         whole, waits = [], dict[str, Unfinished]()
         for size in range(max(count, sizes.start), sizes.stop):
             why = "again" if size == count else "fetch"
-            trouble = _trouble(placings, size, cover, retried)
+            trouble = _trouble(placings, size, cover, lost, retried)
             least = group.cost + trouble * (size > count)
             for thrower in self.throwers(size) if least - LUCK < self.budget else ():
                 if least + thrower.cost > self.budget:
@@ -159,10 +161,13 @@ def _looks(placings: Sequence[Placing]) -> list[object]:
     return [each.looks for each in placings]
 
 
-def _trouble(placings: Sequence[Placing], size: int, cover: float, retried: bool) -> float:
+def _trouble(
+    placings: Sequence[Placing], size: int, cover: float, lost: float, retried: bool
+) -> float:
     """The cost that these dice are not yet the whole of a throw of this size."""
     eased = costs.RETRY * retried
     if len(placings) == size:
         return min(costs.AGAIN - eased, *map(faces.thrown_again, placings))
     more = costs.MORE_LOST * (size - len(placings) - 1)
-    return min(costs.LOST - eased + more, costs.HIDDEN + costs.of(cover) + more / 2)
+    out_of_view = min(costs.LOST - eased, costs.of(lost)) + more
+    return min(out_of_view, costs.HIDDEN + costs.of(cover) + more / 2)

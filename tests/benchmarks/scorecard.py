@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from pathlib import Path
 from statistics import median
@@ -31,7 +32,6 @@ from scorekeeper.table.snapshot import NO_CAMERA
 from vision.area import PlayArea
 from vision.media.video import video_frames
 from vision.tracker.__main__ import sheet
-from vision.tracker.segmenter import HAND
 from vision.tracker.tracker import Tracker
 
 CACHE = Path(tempfile.gettempdir()) / "tenk-scorecard"
@@ -41,7 +41,7 @@ LATE = 0.5  # seconds that it takes to read the next throw, which may bring this
 @dataclass(frozen=True)
 class Handicap:
     slower: float = 0.0  # frames are dropped as on a machine this many times slower; 0 drops none
-    hands: str = "seen"  # or "everywhere" or "nowhere", whatever the segmenter sees
+    hands: str = "seen"  # or "everywhere" or "nowhere", whatever the watcher sees
     rough: str | None = None  # a script whose `film` adds the `room`
     room: str = ""
 
@@ -49,15 +49,7 @@ class Handicap:
 def tracker_for(labels, handicap):
     tracker = Tracker(area=PlayArea(**labels.get("area", {})))
     if handicap.hands != "seen":
-        segmenter = tracker.scene.review.segmenter
-        seen = segmenter.maps
-
-        def maps(*arguments):
-            found = seen(*arguments)
-            found[HAND] = handicap.hands == "everywhere"
-            return found
-
-        segmenter.maps = maps
+        tracker.scene.watcher.hands = partial(np.full, fill_value=handicap.hands == "everywhere")
     return tracker
 
 

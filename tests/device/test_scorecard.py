@@ -40,5 +40,5 @@ def test_the_scorecard_is_no_worse(shared, folder, pattern, games, right, faults
 
 
 @pytest.mark.parametrize("hands", ["everywhere", "nowhere"])
-def test_tidy_games_end_right_whatever_the_segmenter_says(shared, hands):
+def test_tidy_games_end_right_wherever_the_watcher_sees_hands(shared, hands):
     assert counts(shared / "families", "40[04]", Handicap(hands=hands))["on the right totals"] == 2

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from vision.reader.nets import CROP
-from vision.tracker.history import STEPS, TRACES, WAYS
-from vision.tracker.segmenter import Segmenter
-from vision.training import examples, films, gadgets, samples, scenes
+from vision.tracker.watcher import WAYS
+from vision.training import films, footage, gadgets, samples, scenes
 
 
 def test_scenes_give_examples_of_every_face_and_of_none():
@@ -31,8 +30,31 @@ def test_a_gadgets_decoys_lie_on_it(seed):
 
 @pytest.mark.parametrize("seed", [8, 9], ids=["the demo's table", "the physics table"])
 def test_footage_gives_examples_of_dice_that_roll_are_put_down_and_have_gone(seed):
-    take, rng = films.film(seed, photos=()), np.random.default_rng(0)
-    traces, truths = zip(*examples.traces(take, Segmenter(), rng), strict=True)
-    assert {each.shape for each in traces} == {(TRACES, 1, STEPS)}
-    assert np.isfinite(traces).all()
-    assert {way for way, _ in truths} >= {WAYS.index("rolled"), WAYS.index("put"), len(WAYS)}
+    take = films.film(seed, photos=())
+    assert all(np.isfinite(part).all() and len(part) == len(take.shots) for part in take)
+    assert np.less_equal(take.shots.shape[2:], footage.CANVAS).all()
+    asked = take.places[take.places[..., 4] > 0]
+    assert set(asked[:, 2]) >= {WAYS.index("rolled"), WAYS.index("put"), len(WAYS)}
+
+
+def test_the_truth_follows_a_die_that_is_thrown_knocked_and_lost():
+    def frame(time, x, state, way):
+        dice = {0: footage.TrueDie(np.array([x, 50.0]), 1, state, way)}
+        return footage.Frame(time, None, np.zeros((100, 100), np.uint8), dice, [], np.pi)
+
+    truth, told = footage.Truth(die_size=10, start=0), []
+    for each in [
+        frame(1, 20, "lying", "rolled"),
+        frame(5, 20, "lying", "rolled"),
+        frame(6, 60, "rolling", "knocked"),
+        frame(7, 120, "rolling", "knocked"),
+    ]:
+        truth.follow(each)
+        places = truth.places(np.random.default_rng(0))
+        told.append(((*WAYS, "bare")[int(places[0, 2])], places[1, 3], *truth.throw()[:2]))
+    assert told == [
+        ("rolled", 0, 0, -1),
+        ("put", 0, 0, 0),
+        ("knocked", 1, 0, -1),
+        ("knocked", 1, 1, -1),
+    ]

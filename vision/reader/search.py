@@ -19,7 +19,7 @@ from vision.reader.decision import (
     distances,
     usual_size,
 )
-from vision.reader.nets import MODELS, Judgements, Nets
+from vision.reader.nets import FAINT, MODELS, Judgements, Nets
 from vision.reading import Array, Die, Reading
 
 SEARCH_PIXELS = 352 * 256  # the picture is scaled to this area for the finder
@@ -35,10 +35,10 @@ LEANING = 0.1  # the chance of a steep face, whose tilt is underrated until it i
 LARGE_PIP = (0.3, 0.7)  # of a die's width: the finder can take such a 1 for a whole die
 
 
-def _best(*searches: Array) -> Array:
+def _best(*searches: Array, least: float = WEAK) -> Array:
     """The places worth judging, likeliest first, each of them once."""
     places = np.vstack(searches)
-    places = places[places[:, 3] > WEAK]
+    places = places[places[:, 3] > least]
     places = places[np.argsort(-places[:, 3])][: 2 * MAX_PLACES]
     return places[apart(places, nested=True)[:MAX_PLACES]]
 
@@ -68,7 +68,7 @@ class Reader:
         with self._lock:
             if size:
                 found = self._nets.find(image, min(fine, AMPLE / size))
-                return self._read_places(image, _best(found))
+                return self._read_places(image, _best(found, least=FAINT))
             proposed = self._first_search(image, scale * COARSE)
             if reading := self._read_large_dice(image, proposed, scale * COARSE):
                 return reading

@@ -29,7 +29,6 @@ class Placing:
     ) -> None:
         self.id, self.since = number, time
         self.came = came  # the chance of each way in which it may have come
-        self.knocked = 0.0  # the chance that it is a die which lay elsewhere, and was struck
         self.forget()
         self.read(die, grey, time)
 
@@ -60,7 +59,6 @@ class Placing:
         self.state: State = "lying"
         self.until = time
         self.struck = 0.0  # the chance that it was knocked away, once it is out of sight
-        self.unfound = 1.0  # the chance, if so, that it is none of the dice that have come since
 
     @property
     def thrown(self) -> float:
@@ -76,6 +74,7 @@ class Rest:
     placings: tuple[Placing, ...]
     side: float | None  # that the arm came from: degrees clockwise from the picture's right
     cover: float  # the share of the play area in which a hand may be hiding new dice
+    lost: float  # the chance that a die has just rolled out of the picture
     moving: bool  # a hand is at work, or a die is still on its way
     began: float  # the stream, or its part since a gap
     idle: float = 0  # seconds for which nothing has changed

@@ -1,6 +1,5 @@
 """What lies on the table: brings the placings up to date with each reading."""
 
-import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,8 +9,8 @@ from statistics import median
 from vision.reading import Array, Die, Reading
 from vision.tracker.motion import Motion
 from vision.tracker.placing import Placing, realness
-from vision.tracker.review import Review
 from vision.tracker.template import ALIKE, SAME, SLIDING, Template
+from vision.tracker.watcher import Watcher
 
 # In die widths.
 IN_PLACE = 0.45  # by which a die may be nudged, and still be the same placing
@@ -29,18 +28,16 @@ CLEARLY = 0.95
 LIKELY = 0.85
 BARELY = 0.02
 
-YET_TO_STOP = 0.008  # a knocked die is as likely to be still rolling as to lie four widths away
-ONWARD = 0.9  # how strongly a knocked die keeps to the way of the throw, in 2,000 simulated knocks
 ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
 
 
 class Scene:
     def __init__(self) -> None:
-        self.review, self._ids = Review(), count(1)
+        self.watcher, self._ids = Watcher(), count(1)
         self.clear()
 
     def clear(self) -> None:
-        self.review.clear()
+        self.watcher.clear()
         self.placings: list[Placing] = []
         self._widths = deque[float](maxlen=25)
         self.thrown: list[Die] = []  # of the last reading's new dice
@@ -61,7 +58,7 @@ class Scene:
         """`reading` is of the motion's latest frame."""
         time, grey = motion.now.time, motion.now.grey
         sizes = [die.size for die in reading.dice if not die.doubt]
-        self.review.follow(motion, self.die_size or (median(sizes) if sizes else None))
+        self.watcher.follow(motion, self.die_size or (median(sizes) if sizes else None))
         self.placings = [
             p for p in self.placings if p.state != "gone" or p.until > time - REMEMBERED
         ]
@@ -84,13 +81,11 @@ class Scene:
                 self._lose(each, steady, time)
         arrivals = [each for each in self.placings if each.since == time]
         self.thrown = [each.die for each in arrivals if each.thrown > 0.5]
-        self.side = self.review.side(self.thrown) if self.thrown else None
-        for each in (each for each in self.placings if each.struck > BARELY):
-            _share_the_blow(each, arrivals, self.side)
+        self.side = self.watcher.side if self.thrown else None
 
     def _lose(self, placing: Placing, new: Sequence[Die], time: float) -> None:
         """It is out of sight. Is it only hidden, and was it knocked away?"""
-        _, bare, struck = self.review.history(placing.die)
+        _, bare, struck = self.watcher.history(placing.die)
         replaced = any(die.distance(placing.die) < APART and not die.doubt for die in new)
         may_stay = placing.came["raised"] < 0.5 and time - placing.until < LONGEST_HIDDEN
         placing.state = "hidden" if may_stay and bare < CLEARLY and not replaced else "gone"
@@ -98,7 +93,7 @@ class Scene:
 
     def _add(self, die: Die, old: Placing | None, grey: Array, time: float) -> None:
         """Unless it is the nearest `old` one after all, lies on a hand, or is no die."""
-        came, bare, _ = self.review.history(die)
+        came, bare, _ = self.watcher.history(die)
         if old and _has_stayed(old, die, came, grey, time):
             old.read(die, grey, time)
         elif came["raised"] < SURELY and (realness(die) > LIKELY or 1 - bare > SURELY):
@@ -150,16 +145,3 @@ def _shows(placing: Placing, read: Sequence[Die], grey: Array, time: float) -> b
         placing.die = replace(die, x=x, y=y)
         placing.show(time)
     return placing.until == time
-
-
-def _share_the_blow(old: Placing, new: list[Placing], side: float | None) -> None:
-    """Which of the new dice is the one that was knocked? Most go a short way, away from the arm."""
-    nearness = []
-    for die in (each.die for each in new):
-        way = math.atan2(die.y - old.die.y, die.x - old.die.x)
-        onward = 0 if side is None else -math.cos(way - math.radians(side))
-        nearness.append(math.exp(ONWARD * onward) * (1 + die.distance(old.die)) ** -3)
-    old.unfound /= sum(nearness) + YET_TO_STOP
-    for each, near in zip(new, nearness, strict=True):
-        each.knocked = min(each.knocked + old.struck * old.unfound * near, 1)
-    old.unfound *= YET_TO_STOP

@@ -63,7 +63,7 @@ class Tracker:
         if time - self._motion.now.time < (BUSY_PACE if self.busy else IDLE_PACE):
             return None
         self._motion.add(frame, time)
-        self.scene.review.follow(self._motion)
+        self.scene.watcher.follow(self._motion)
         if self._is_time_to_read(time):
             return self._read(frame)
         if not self.busy:
@@ -99,14 +99,15 @@ class Tracker:
         if scene.thrown:
             self._arrived_at = time
         on_its_way = scene.unsteady and time - self._rolled_at < SECOND_LOOK
-        cover = 1.0 if on_its_way else self._cover(scene.review.hands(), time)
+        cover = 1.0 if on_its_way else self._cover(scene.watcher.hands(self._inside.shape), time)
         self.busy, self.phase = bool(motion.moving.any()), "reading" if on_its_way else "waiting"
         doubtful = (each for each in scene.placings if each.state == "lying" and each.die.doubt)
         doubted = time - max((each.since for each in doubtful), default=-math.inf)
         self._look_again_at = time + SECOND_LOOK if scene.unsteady or doubted < CLEARS else math.inf
         moving = on_its_way or doubted < SECOND_LOOK or (self.busy and cover > 0)
-        placings = tuple(map(copy, scene.placings))
-        return self._if_news(Rest(time, frame, placings, scene.side, cover, moving, self._began))
+        placings, lost = tuple(map(copy, scene.placings)), scene.watcher.lost
+        rest = Rest(time, frame, placings, scene.side, cover, lost, moving, self._began)
+        return self._if_news(rest)
 
     def _cover(self, hands: Array, time: float) -> float:
         self._bare_at[~hands] = time

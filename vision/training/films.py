@@ -24,10 +24,10 @@ THROWS = 4  # at each table
 LOW = 1.4  # die widths above the table, at which a hand touches it
 
 
-def _filmed(camera: Camera, before: Scene, scene: Scene, time: float) -> Frame:
+def _filmed(camera: Camera, before: Scene, scene: Scene, time: float, side: float) -> Frame:
     dice = {
         cube.number: TrueDie(
-            camera.pixel(cube.place),
+            camera.pixel(cube.place + [0, 0, 0.5]),
             cube.face,
             "raised" if cube.came == "raised" else cube.state,
             "rolled" if cube.came == "thrown" else cube.came,
@@ -38,12 +38,12 @@ def _filmed(camera: Camera, before: Scene, scene: Scene, time: float) -> Frame:
     for arm in scene.arms:
         if arm.grip == "cup" or (arm.place[2] < LOW and not scene.cup):
             spots.append(("cup" if arm.grip == "cup" else "touch", camera.pixel(arm.place)))
-    return Frame(time, camera.film(scene, before), camera.hands, dice, spots)
+    return Frame(time, camera.film(scene, before), camera.hands, dice, spots, side)
 
 
 def at_the_physics_table(rng: Rng, photos: Sequence[Path]) -> Take:
     """More varied than a family's play, and with more of what is hardest to tell apart."""
-    rig = any_rig(rng, 5.5, 34) if rng.random() < 0.25 else any_rig(rng, 13, 26)
+    rig = any_rig(rng, 5.5 if rng.random() < 0.25 else 13, 26)
     rig = slanted(rig, rng) if rng.random() < 0.5 else rig
     rig = replace(rig, tempo=min(rng.uniform(0.4, 1.6), 1))
     manners = any_manners(rng, rng.uniform(0, 7), rates=rng.choice([0, 1.5, 3, 3]))
@@ -52,12 +52,14 @@ def at_the_physics_table(rng: Rng, photos: Sequence[Path]) -> Take:
         throw=str(rng.choice(["slam", "slam", "palm"])) if rng.random() < 0.2 else manners.throw,
         fidgets=(*manners.fidgets, "sort", "twiddle", "twiddle"),
         pace=manners.pace * (rng.uniform(0.25, 0.7) if rng.random() < 0.25 else 1),
-        clumsy=rng.random() < 0.35,
+        clumsy=rng.random() < 0.45,
     )
-    play = any_play(PhysicsTable(rig, rng, manners), rng, THROWS, min(DICE, int(rig.view[0])))
+    table = PhysicsTable(rig, rng, manners)
+    play = any_play(table, rng, THROWS, min(DICE, int(rig.view[0])))
     camera = Camera(rig, rng, 320 if rig.view[0] > 10 else 240, 0.25, photos)
     scenes = enumerate(pairwise(chain([next(play)] * 2, play)))
-    return record((_filmed(camera, *pair, n / FPS) for n, pair in scenes), camera.scale, rng)
+    frames = (_filmed(camera, *pair, n / FPS, table.manners.side) for n, pair in scenes)
+    return record(frames, camera.scale, rng)
 
 
 class _DemoTable(demo.SimulatedTable):
@@ -88,7 +90,8 @@ class _DemoTable(demo.SimulatedTable):
         for piece, (number, old) in self._known.items():
             if number not in dice and old.place is not piece.place:
                 dice[number] = TrueDie(rolling[-1], 0, "rolling", "knocked")
-        dice |= {-1 - n: TrueDie(place, 0, "rolling", "rolled") for n, place in enumerate(rolling)}
+        thrown = (each for each in rolling if not any(each is d.place for d in dice.values()))
+        dice |= {-1 - n: TrueDie(place, 0, "rolling", "rolled") for n, place in enumerate(thrown)}
         if self.frames and self.way == "put":
             places = [
                 {tuple(die.place) for die in each.values()} for each in (dice, self.frames[-1].dice)
@@ -97,12 +100,14 @@ class _DemoTable(demo.SimulatedTable):
                 ("touch", np.array(each)) for each in places[0] ^ places[1]
             )
         hands = 255 * cv2.cvtColor(arms, cv2.COLOR_BGR2GRAY).clip(0, 1)
-        self.frames.append(Frame(len(self.frames) / demo.FPS, picture, hands, dice, spots))
+        time, side = len(self.frames) / demo.FPS, np.radians(self.side or 0)
+        self.frames.append(Frame(time, picture, hands, dice, spots, side))
         return picture
 
     def play(self, rng: Rng) -> Iterator[Array]:
         for _ in range(THROWS):
             self.person, self.way = int(rng.integers(99)), "put"
+            self.side = None
             yield from self.wait(rng.uniform(0.1, 0.8))
             for piece in self.dice[: rng.integers(3)]:
                 hover = self.hover(rng.uniform(0, 0.6), piece.place)
@@ -114,6 +119,7 @@ class _DemoTable(demo.SimulatedTable):
                 yield from self.put_down(faces, rng.random() < 0.5)
             yield from self.wait(rng.uniform(0.1, 0.8))
             faces = rng.integers(1, 7, rng.choice([1, DICE - len(self.dice)])).tolist()
+            self.side = rng.uniform(0, 360)
             self.way = "cup" if rng.random() < 0.25 else "rolled"
             cocked, late, knocks, poured = rng.random(4) < 0.2
             knock = (self.dice[0], int(rng.integers(1, 7))) if knocks and self.dice else None
@@ -130,4 +136,4 @@ def at_the_demo_table(rng: Rng) -> Take:
 
 def film(seed: int, photos: Sequence[Path]) -> Take:
     rng = np.random.default_rng(seed)
-    return at_the_physics_table(rng, photos) if seed % 8 else at_the_demo_table(rng)
+    return at_the_physics_table(rng, photos) if seed % 6 else at_the_demo_table(rng)

@@ -1,6 +1,5 @@
 """Teaches a net from batches of examples for a set time, and exports it."""
 
-import math
 import time
 import warnings
 from collections.abc import Iterable, Sequence
@@ -9,12 +8,16 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
+from torch import Tensor
 
 from vision.reading import Array
 from vision.training.networks import Net
 
-HALVED = torch.cpu._is_avx512_bf16_supported()  # on other processors, 16 bits are slower
-RATE, WARM_UP = 5e-3, 0.03  # the learning rate's peak, and the share of training that leads to it
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+HALVED = DEVICE == "cuda" or torch.cpu._is_avx512_bf16_supported()  # elsewhere 16 bits are slower
+RATE, PLAIN_RATE = 0.01, 0.004  # of learning at its peak: for wide filters, and for all else
+DECAY = 0.04  # of those filters
+WARM_UP, COOL_DOWN = 0.02, 0.6  # the shares of training in which the rates rise, and fall
 
 Batch = Sequence[Array]  # inputs with their channels first, and the truth about each
 
@@ -23,33 +26,46 @@ def stacked(examples: Iterable[tuple[Array, Array | int]]) -> Batch:
     return [np.stack(part) for part in zip(*examples, strict=True)]
 
 
+def _as_matrix(filters: Tensor) -> Tensor:
+    """With a row for each filter, and sharing their memory."""
+    return filters.permute(0, 2, 3, 1).view(len(filters), -1)
+
+
 class Pupil:
     """One net in training. Its learning rate goes by the clock, which starts at once."""
 
     def __init__(self, net: Net, minutes: float) -> None:
-        self._net = net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._optimiser = torch.optim.AdamW(net.parameters(), weight_decay=net.decay, fused=True)
+        """Muon teaches the wide filters, in about half as many steps as Adam takes."""
+        self._net = net.to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        wide = [each for each in net.parameters() if each.dim() == 4 and len(each) >= 32]
+        self._wide = {each: _as_matrix(each.data) for each in wide}
+        others = [each for each in net.parameters() if each not in self._wide]
+        self._optimisers = {
+            torch.optim.Muon(list(self._wide.values()), weight_decay=DECAY): RATE,
+            torch.optim.Adam(others, betas=(0.9, 0.98), fused=True): PLAIN_RATE,
+        }
         self._began, self._seconds = time.monotonic(), 60 * minutes
-        self._losses: list[float] = []
+        self._losses: list[Tensor] = []
 
     @property
     def progress(self) -> float:
         return (time.monotonic() - self._began) / self._seconds
 
-    def learn(self, batch: Batch) -> None:
-        rate = RATE * min(self.progress / WARM_UP, (1 + math.cos(math.pi * self.progress)) / 2)
-        self._optimiser.param_groups[0]["lr"] = rate
-        inputs, truth = map(torch.from_numpy, batch)
-        with torch.autocast("cpu", torch.bfloat16, enabled=HALVED):
-            loss = self._net.loss(
-                inputs.to(torch.float32, memory_format=torch.channels_last), truth
-            )
-        self._optimiser.zero_grad()
+    def learn(self, batch: Batch | Sequence[Tensor]) -> None:
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=HALVED):
+            loss = self._net.loss(*(torch.as_tensor(part, device=DEVICE) for part in batch))
+        self._net.zero_grad()
         loss.backward()
-        self._optimiser.step()
-        self._losses.append(loss.item())
+        torch.nn.utils.clip_grad_norm_(self._net.parameters(), 1)
+        for filters, matrix in self._wide.items():
+            matrix.grad = _as_matrix(filters.grad)  # type: ignore[arg-type]
+        share = min(self.progress / WARM_UP, 1, max(1 - self.progress, 0) / COOL_DOWN)
+        for optimiser, rate in self._optimisers.items():
+            optimiser.param_groups[0]["lr"] = rate * share
+            optimiser.step()
+        self._losses.append(loss.detach())
         if len(self._losses) % 2000 == 0:
-            mean = np.mean(self._losses[-2000:])
+            mean = torch.stack(self._losses[-2000:]).mean()
             print(f"{self._net.name}: {self.progress:.0%}, loss {mean:.3f}", flush=True)
 
     def export(self, folder: Path) -> None:
@@ -57,12 +73,13 @@ class Pupil:
         with warnings.catch_warnings(action="ignore"):  # this older exporter suits OpenCV 4
             torch.onnx.export(
                 self._net,
-                (torch.zeros(self._net.example),),
+                tuple(torch.zeros(shape, device=DEVICE) for shape in self._net.example.values()),
                 file,
                 dynamo=False,
                 opset_version=11,
-                input_names=["input"],
-                dynamic_axes={"input": self._net.varying},
+                input_names=list(self._net.example),
+                output_names=list(self._net.outputs),
+                dynamic_axes=dict.fromkeys(self._net.example, self._net.varying),
             )
         _halve(file)
 

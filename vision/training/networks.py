@@ -5,6 +5,7 @@ not overlap. A finder with such a layer and half the width saved a third of its 
 far more clutter for dice.
 """
 
+import math
 from itertools import pairwise
 
 import torch
@@ -12,18 +13,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.reader.nets import CROP, centred, standardised
-from vision.tracker import history, segmenter
+from vision.tracker.watcher import AGES, CELL, HAND, LOST, MAPS, MEMORY, WAYS
+from vision.training.footage import KINDS
 from vision.training.samples import WINDOW
 
-MISTAKES = (  # a kind, and what the segmenter may take it for
-    ("rolling", ["lying"]),
-    ("rolling", ["held", "touch"]),
-    ("knocked", ["held", "touch"]),
-    ("held", ["rolling"]),
-    ("raised", ["rolling"]),
-    ("raised", ["lying"]),
-)
+RARE = 3  # times as much does a knock count, as few throws have one
 SMOOTHING = 0.002  # no chance is learned as 0 or 1, for real dice can differ from rendered ones
+_surprise = functional.binary_cross_entropy_with_logits
 
 
 def _layer(inputs: int, outputs: int, kernel: int, stride: int = 1) -> nn.Sequential:
@@ -41,18 +37,23 @@ def _doubled(maps: Tensor) -> Tensor:
     return doubled
 
 
+def _packed(pictures: Tensor) -> Tensor:
+    """In the order in which filters run quickest."""
+    return pictures.to(torch.float32, memory_format=torch.channels_last)
+
+
 class Net(nn.Module):
     name: str  # of its file
-    example: tuple[int, ...]  # the shape of an input
+    example: dict[str, tuple[int, ...]]  # the shape of each input
+    outputs: tuple[str, ...] = ("maps",)
     varying = {2: "height", 3: "width"}  # those of its sides that may have any length
-    decay = 0.04  # of its weights, in training
     body: nn.Module
 
     def forward(self, inputs: Tensor) -> Tensor:
         out: Tensor = self.body(inputs)
         return out
 
-    def loss(self, inputs: Tensor, truth: Tensor, /) -> Tensor:
+    def loss(self, *batch: Tensor) -> Tensor:
         raise NotImplementedError
 
 
@@ -76,7 +77,7 @@ class UNet(Net):
 class Finder(UNet):
     """For each cell: is a top face centred here, exactly where, and how wide?"""
 
-    name, example = "finder", (1, 3, WINDOW, WINDOW)
+    name, example = "finder", {"input": (1, 3, WINDOW, WINDOW)}
 
     def __init__(self) -> None:
         super().__init__()
@@ -88,8 +89,9 @@ class Finder(UNet):
         nn.init.constant_(last.bias[:1], -4)  # type: ignore[index]
         self.head = nn.Sequential(_layer(16, 16, 3), last)
 
-    def loss(self, pictures: Tensor, maps: Tensor) -> Tensor:
-        out = self(centred(pictures)).float()
+    def loss(self, *batch: Tensor) -> Tensor:
+        pictures, maps = batch
+        out = self(centred(_packed(pictures))).float()
         logits, heat = out[:, 0], maps[:, 0]
         chance, centre = logits.sigmoid(), heat == 1
         focal = torch.where(
@@ -106,7 +108,7 @@ class Finder(UNet):
 class Judge(Net):
     """For a crop: which face if any, is it covered or steep, a better centre and size, its tilt."""
 
-    name, example, varying = "judge", (1, 3, CROP, CROP), {0: "crops"}
+    name, example, varying = "judge", {"input": (1, 3, CROP, CROP)}, {0: "crops"}
 
     def __init__(self) -> None:
         super().__init__()
@@ -120,94 +122,84 @@ class Judge(Net):
             nn.Conv2d(128, 14, 1),
         )
 
-    def loss(self, crops: Tensor, truth: Tensor) -> Tensor:
-        out, known = self(standardised(crops)).flatten(1).float(), ~truth[:, 1:].isnan()
+    def loss(self, *batch: Tensor) -> Tensor:
+        crops, truth = batch
+        out, known = self(standardised(_packed(crops))).flatten(1).float(), ~truth[:, 1:].isnan()
         rest = truth[:, 1:].nan_to_num()
         face = functional.cross_entropy(
             out[:, :7], truth[:, 0].long(), reduction="none", label_smoothing=SMOOTHING
         )
-        flags = functional.binary_cross_entropy_with_logits(
-            out[:, 7:9], rest[:, :2], known[:, :2] * 2.0
-        )
+        flags = _surprise(out[:, 7:9], rest[:, :2], known[:, :2] * 2.0)
         shape = functional.smooth_l1_loss(out[:, 9:], rest[:, 2:], reduction="none", beta=0.04)
         return face.mean() + flags + 1.2 * (shape * known[:, 2:]).sum(1).mean()
 
 
-class Segmenter(UNet):
-    """For each cell: what is there? The coarsest scale sees a whole hand, and the finest a die."""
+class Watcher(UNet):
+    """For each cell of a picture, given its memory of those before: the maps, and a new memory."""
 
-    name, example = "segmenter", (1, 3 * len(segmenter.AGES), 80, 80)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.fine = nn.Sequential(_layer(self.example[1], 32, 2, 2), _halving(32, 32))
-        self.middle = _halving(32, 32, 32)
-        self.coarse = _halving(32, 48, 48, 32)
-        self.rise = _layer(32, 32, 3)
-        last = nn.Conv2d(32, len(segmenter.KINDS), 1)
-        nn.init.constant_(last.bias[1:], -4)  # type: ignore[index]
-        self.head = nn.Sequential(_layer(32, 32, 3), last)
-
-    def loss(self, pictures: Tensor, maps: Tensor) -> Tensor:
-        weights = torch.tensor([1 if kind == "hand" else 4 for kind in segmenter.KINDS])
-        logits = self(pictures).float()
-        return functional.binary_cross_entropy_with_logits(logits, maps, weights[:, None, None])
-
-
-def _in_time(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, (1, 3), (1, stride), (0, 1), bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
-def _at_times(chance: float, *shape: int) -> Tensor:
-    """Shares from 0 to 1 with this chance, and otherwise 0."""
-    return torch.rand(shape) * (torch.rand(shape) < chance)
-
-
-def _varied(traces: Tensor) -> Tensor:
-    """As at a table unlike ours: the segmenter errs, more dice lie about, and the light jumps."""
-    count, kinds, number = len(traces), len(segmenter.KINDS), segmenter.KINDS.index
-    sums = traces[:, :-2].expm1().reshape(count, -1, len(history.RADII), history.STEPS)
-    maps, changes, in_view = sums[:, :kinds], sums[:, kinds:-1], sums[:, -1:]
-    shares = torch.zeros(count, kinds, kinds)  # of each column's kind, that is taken for each row's
-    for kind, others in MISTAKES:
-        shares[:, list(map(number, others)), number(kind)] += _at_times(0.2, count, 1)
-    shares += (1 - shares.amax(1) - 1.5 * _at_times(0.12, count, kinds)).clamp(0).diag_embed()
-    maps[:] = (shares @ maps.flatten(2)).reshape(maps.shape)
-    away = (1.2 + 6 * torch.rand(count, 5, 1)) / torch.tensor(history.RADII)
-    crowd = (3 * torch.exp(-(away**2) / 2)).sum(1) * _at_times(0.6, count, 1)
-    maps[:, number("lying")] += crowd[..., None]
-    maps[:, :1] += in_view * (torch.rand(count, 1, 1, 1) < 0.015)  # a hand everywhere
-    changes *= torch.exp(0.4 * torch.randn(count, 1, 1, 1))
-    changes += 0.15 * in_view * _at_times(0.1, count, 1, 1, history.STEPS)
-    traces = torch.cat([sums.log1p().reshape(count, -1, 1, history.STEPS), traces[:, -2:]], 1)
-    return traces * (1 + 0.15 * torch.randn(*traces.shape[:2], 1, 1))
-
-
-class History(Net):
-    """For the traces at one place: how did a die come, is there none, and was one knocked away?"""
-
-    name, example = "history", (1, history.TRACES, 1, history.STEPS)
-    varying, decay = {0: "places"}, 0.1
+    name, outputs = "watcher", ("maps", "remembered")
+    example = {"input": (1, 4 + 3 * len(AGES), 80, 80), "memory": (1, MEMORY, 20, 20)}
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = nn.Sequential(
-            nn.BatchNorm2d(history.TRACES),
-            _layer(history.TRACES, 96, 1),
-            _in_time(96, 64, 2),
-            _in_time(64, 64),
-            _in_time(64, 64),
-            _in_time(64, 64, 2),
-            _in_time(64, 96, 2),
-            _in_time(96, 96, 2),
-            nn.Dropout(0.15),
-            nn.Conv2d(96, 96, (1, history.STEPS // 16)),
-            nn.ReLU(inplace=True),
-            nn.Conv2d(96, len(history.WAYS) + 2, 1),
+        self.eye = nn.Sequential(_layer(self.example["input"][1], 32, 2, 2), _layer(32, 32, 2, 2))
+        self.fine = nn.Sequential(_layer(32 + MEMORY, 32, 1), _layer(32, 32, 3))
+        self.middle = _halving(32, 48, 48)
+        self.coarse = nn.Sequential(_halving(48, 64, 64), _layer(64, 48, 1))
+        self.rise = _layer(48, 32, 3)
+        self.head = _layer(32, 32, 3)
+        self.news, self.gate = nn.Conv2d(32, MEMORY, 1), nn.Conv2d(32, MEMORY, 1)
+        self.gate.bias = nn.Parameter(torch.linspace(-3, 1, MEMORY))  # long and short memories
+        self.maps = nn.Sequential(_layer(32 + MEMORY, 32, 1), nn.Conv2d(32, len(MAPS), 1))
+        self.hints = nn.Conv2d(32 + MEMORY, len(KINDS) - 1, 1)
+        nn.init.constant_(self.hints.bias, -4)  # type: ignore[arg-type]
+        self._memory: Tensor = nn.Buffer(torch.zeros(1, MEMORY, 1, 1), persistent=False)
+
+    def _step(self, seen: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
+        thoughts = super().forward(torch.cat([seen, memory], 1))
+        memory = memory + self.gate(thoughts).sigmoid() * (self.news(thoughts).tanh() - memory)
+        return torch.cat([thoughts, memory], 1), memory
+
+    def forward(self, pictures: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:  # type: ignore[override]
+        known, memory = self._step(self.eye(pictures), memory)
+        return self.maps(known), memory
+
+    def loss(self, *batch: Tensor) -> Tensor:
+        """Over shot after shot in each lane, with the memory that the last batch left."""
+        pictures, kinds, places, throws = (part.flatten(0, 1) for part in batch[:-1])
+        remembers, steps = batch[-1].view(-1, 1, 1, 1), []
+        memory = _packed(remembers * self._memory.expand(len(remembers), -1, *kinds.shape[2:]))
+        for seen in self.eye(_packed(pictures)).split(len(memory)):
+            known, memory = self._step(seen, memory)
+            steps.append(known)
+        self._memory, known = memory.detach(), torch.cat(steps)
+        maps, inside = self.maps(known).float(), functional.max_pool2d(pictures[:, 3:4], CELL) > 0
+        return (
+            _loss_at_places(maps[:, :HAND], places)
+            + _loss_of_throws(maps[:, LOST:], inside, throws)
+            + 0.5 * _surprise(maps[:, HAND], kinds[:, 0].float())
+            + 12 * _surprise(self.hints(known).float(), kinds[:, 1:].float())
         )
 
-    def loss(self, traces: Tensor, truth: Tensor) -> Tensor:
-        out = self(_varied(traces)).flatten(1).float()
-        way = functional.cross_entropy(out[:, :-1], truth[:, 0])
-        return way + functional.binary_cross_entropy_with_logits(out[:, -1], truth[:, 1].float())
+
+def _loss_at_places(maps: Tensor, places: Tensor) -> Tensor:
+    """A knock counts for more, and its odds are raised to match, so that they stay true."""
+    there = functional.grid_sample(maps, places[:, None, :, :2], "bilinear", "border", False)
+    way, struck, weights = places[..., 2:].unbind(-1)
+    rare = there.new_tensor([name in ("knocked", "struck") for name in MAPS[:HAND]])
+    odds = there[:, :, 0] + math.log(RARE) * rare[:, None]
+    weights = weights * RARE ** torch.maximum(struck, way == WAYS.index("knocked"))
+    loss = functional.cross_entropy(
+        odds[:, :-1], way.long(), reduction="none", label_smoothing=SMOOTHING
+    )
+    loss = loss + _surprise(odds[:, -1], struck, reduction="none")
+    return (loss * weights).sum() / weights.sum()
+
+
+def _loss_of_throws(maps: Tensor, inside: Tensor, throws: Tensor) -> Tensor:
+    """Of the cells `inside` the picture, odds add up, and directions are averaged."""
+    lost = (maps[:, :1] + inside.log()).logsumexp((2, 3))
+    side = (maps[:, 1:] * inside).sum((2, 3)) / inside.sum((2, 3))
+    error = (side - throws[:, 1:]).square().sum(1) * throws[:, 1:].norm(dim=1)
+    loss: Tensor = 0.25 * _surprise(lost, throws[:, :1]) + 0.2 * error.mean()
+    return loss

@@ -1,54 +1,49 @@
-"""Trains the tracker's two nets on simulated footage, and replaces their models.
+"""Trains the tracker's net on simulated footage, and replaces its model. It needs a GPU.
 
 HANDS is a folder of photos, each of a raised hand on a pale ground.
 """
 
+from collections import deque
 from functools import partial
+from itertools import islice
 from multiprocessing import Pool
 from pathlib import Path
+from threading import Thread
 
 import click
 import cv2
 import numpy as np
 import torch
 
-from vision.render.paint import Rng
-from vision.tracker.segmenter import MODELS, Segmenter
-from vision.training import examples, films, networks
-from vision.training.footage import Take
-from vision.training.learn import Pupil, stacked
+from vision.tracker.watcher import MODELS
+from vision.training import films
+from vision.training.lanes import batches
+from vision.training.learn import DEVICE, Pupil
+from vision.training.networks import Watcher
 
-
-def train_segmenter(takes: list[Take], minutes: float, rng: Rng) -> Pupil:
-    pupil = Pupil(networks.Segmenter(), minutes)
-    while pupil.progress < 1:
-        pupil.learn(stacked(examples.maps(takes[n], rng) for n in rng.choice(len(takes), 32)))
-    return pupil
-
-
-def train_history(takes: list[Take], minutes: float, rng: Rng) -> Pupil:
-    """It learns from the maps of the segmenter that is installed, mistakes and all."""
-    segmenter = Segmenter()
-    cut = stacked(each for take in takes for each in examples.traces(take, segmenter, rng))
-    pupil = Pupil(networks.History(), minutes)
-    while pupil.progress < 1:
-        chosen = rng.integers(len(cut[0]), size=256)
-        pupil.learn([part[chosen] for part in cut])
-    return pupil
+FIRST = 1_000_000  # of the seeds. Those below are for fitting and measuring.
+KEPT = 5500  # takes, of some 7 MB each
 
 
 @click.command(help=__doc__)
 @click.argument("hands", type=click.Path(exists=True, path_type=Path))
-@click.option("--tables", default=2000)
-@click.option("--minutes", default=28.0, help="For the segmenter. The history net gets a fifth.")
-def main(hands: Path, tables: int, minutes: float) -> None:
+@click.option("--out", type=click.Path(exists=True, path_type=Path), default=MODELS)
+@click.option("--tables", default=12_000, help="They are filmed while the net learns.")
+@click.option("--lanes", default=64, help="Takes that it learns from side by side.")
+@click.option("--minutes", default=45.0)
+def main(hands: Path, out: Path, tables: int, lanes: int, minutes: float) -> None:
     cv2.setNumThreads(0)
-    with Pool() as pool:
-        takes = pool.map(partial(films.film, photos=sorted(hands.glob("*.jpg"))), range(tables))
     torch.manual_seed(0)
-    rng = np.random.default_rng(0)
-    train_segmenter(takes, minutes, rng).export(MODELS)
-    train_history(takes, minutes / 5, rng).export(MODELS)
+    film = partial(films.film, photos=sorted(hands.glob("*.jpg")))
+    with Pool() as pool:
+        filmed = pool.imap(film, range(FIRST, FIRST + tables))
+        loaded = ([torch.as_tensor(part, device=DEVICE) for part in take] for take in filmed)
+        takes = deque(islice(loaded, lanes), KEPT)
+        Thread(target=takes.extend, args=[loaded], daemon=True).start()
+        pupil, lessons = Pupil(Watcher(), minutes), batches(takes, lanes, np.random.default_rng(0))
+        while pupil.progress < 1:
+            pupil.learn(next(lessons))
+    pupil.export(out)
 
 
 if __name__ == "__main__":

@@ -12,9 +12,9 @@ from vision.area import PlayArea
 from vision.reading import Die
 from vision.render.table import FPS, SimulatedTable
 from vision.tracker.__main__ import main as draw
-from vision.tracker.history import WAYS
 from vision.tracker.placing import Placing
 from vision.tracker.tracker import Tracker
+from vision.tracker.watcher import WAYS
 
 MIXES = [
     "",

@@ -201,13 +201,19 @@ class PhysicsTable(Throwing):
 
 def any_play(table: PhysicsTable, rng: Rng, throws: int, dice: int = DICE) -> Scenes:
     """Throws and keeps with no regard for the rules, for training. It may begin in mid-turn."""
-    lying = table.any_layout()[: rng.choice([0, dice])]
+    lying = table.any_layout()[: rng.choice([0, dice, dice])]
     table.cubes = {cube.number: cube for cube in lying}
-    in_play = list(range(rng.choice([1, 1, 2, dice]) if lying else dice))
+    in_play = list(range(min(rng.choice([1, 1, 2, 3, 4, 5]), dice) if lying else dice))
     yield from table.wait(rng.uniform(0, 0.6))
     for _ in range(throws):
+        if table.cubes and rng.random() < 0.05:
+            yield from table.toss()
+            yield from table.wait(rng.uniform(0.3, 1))
         yield from table.throw(in_play)
         yield from table.look()
+        if table.astray() and rng.random() < 0.5:
+            yield from table.throw(table.astray())
+            yield from table.look()
         while rng.random() < 0.5:
             yield from table.fidget()
         kept = int(rng.choice([1, 2, 3, max(len(in_play) - 1, 1), dice]))

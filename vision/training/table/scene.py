@@ -1,6 +1,7 @@
 """What is on and above the physics table at one moment."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -24,7 +25,7 @@ class Cube:
     state: Literal["lying", "rolling", "held"] = "lying"
     came: Literal["thrown", "knocked", "put", "cup", "raised"] = "put"
 
-    @property
+    @cached_property
     def face(self) -> int:
         axis = np.abs(self.turn[2]).argmax()
         face = int(faces_along_axes(1, np.random.default_rng(self.number))[axis])

@@ -84,6 +84,15 @@ class Throwing(Hands):
         else:
             yield from self._roll(numbers, kind, self._inclined("gentle"))
 
+    def toss(self) -> Scenes:
+        """The tray is jerked up, and all its dice jump from where they lie."""
+        yield from self.leave()
+        rng = self._rng
+        speeds = {n: np.array([*rng.normal(0, 8, 2), rng.uniform(25, 80)]) for n in self.cubes}
+        for cubes in self._physics.roll(list(self.cubes.values()), speeds, rng.uniform(6, 25)):
+            self.cubes = {cube.number: cube for cube in cubes}
+            yield self._scene()
+
     def _roll(self, numbers: Sequence[int], kind: str, gentle: bool) -> Scenes:
         rng, rig = self._rng, self._rig
         self._held, self._both_hands = {}, kind == "two hands"
@@ -143,20 +152,21 @@ class Throwing(Hands):
         rng, cubes = self._rng, list(self.cubes.values())
         if not self.manners.rates:
             return self._physics.roll(cubes, speeds, rng.uniform(12, 35))
-        clumsy = self.manners.clumsy
-        wanted = self.manners.inclined("trouble", rng) or (clumsy and len(cubes) > len(speeds))
+        clumsy, keepers = self.manners.clumsy, [c for c in cubes if c.number not in speeds]
+        wanted = self.manners.inclined("trouble", rng) or bool(clumsy and keepers)
         for _ in range(REHEARSALS):
             flight = list(self._physics.roll(cubes, speeds, rng.uniform(12, 35)))
             moved = [cube for cube in flight[-1] if cube not in cubes]
             astray = not clumsy and any(map(self.is_astray, moved))
             if wanted == (astray or any(cube.came == "knocked" for cube in moved)):
                 break
-            if not wanted:  # a little nearer to the open cloth
+            if not wanted or (clumsy and keepers):  # nearer to the open cloth, or to a keeper
                 thrown = [cube for cube in cubes if cube.number in speeds]
-                gap = self._clearing() - np.mean([cube.place for cube in thrown], 0)
+                aim = keepers[rng.integers(len(keepers))].place if wanted else self._clearing()
+                gap = aim - np.mean([cube.place for cube in thrown], 0)
                 shift = gap * [0.2, 0.2, 0]
                 cubes = [replace(c, place=c.place + shift) if c in thrown else c for c in cubes]
-                speeds = self._speeds(list(speeds), gap[:2] * rng.uniform(1.5, 4))
+                speeds = self._speeds(list(speeds), gap[:2] * rng.uniform(1.5, 4 + 8 * wanted))
         return iter(flight)
 
     def is_astray(self, cube: Cube) -> bool:
