@@ -48,7 +48,7 @@ PLAYED_ON = 1.0  # people count a die that is cocked
 UNSEEN_DIE = 4.0  # they count one that is out of view, and it has a certain face
 
 # A throw that is not finished.
-LOST = 4.3  # a die is out of view, and nothing shows that
+LOST = 4.3  # a die is out of view, though none was seen to roll out
 MORE_LOST = 0.7  # each further one
 HIDDEN = 0.2  # instead, they are under a hand, on top of the share of the table that it covers
 AGAIN = 6.1  # a die that seems to lie well will be thrown again

@@ -92,7 +92,7 @@ class Sighting:
     cover: Chance = 0.0  # the share of the table on which a hand may be hiding new dice
     moving: bool = False  # a hand is at work, or a die is still on its way
     idle: Seconds = 0.0  # for which nothing has changed
-    lost: Chance = 0.0  # that a die has just rolled out of the picture
+    lost: Chance = 0.0  # that a die of the last throw rolled out of view
     picture: Annotated[bytes | None, lambda *_: None] = field(default=None, repr=False)
 
     @cached_property

@@ -6,6 +6,7 @@ import pytest
 from vision.reader.nets import CROP
 from vision.tracker.watcher import WAYS
 from vision.training import films, footage, gadgets, samples, scenes
+from vision.training.truth import Frame, TrueDie, Truth
 
 
 def test_scenes_give_examples_of_every_face_and_of_none():
@@ -28,7 +29,7 @@ def test_a_gadgets_decoys_lie_on_it(seed):
     assert all(canvas[int(y), int(x)].min() < 1.9 for x, y, _ in decoys)
 
 
-@pytest.mark.parametrize("seed", [8, 9], ids=["the demo's table", "the physics table"])
+@pytest.mark.parametrize("seed", [6, 7], ids=["the demo's table", "the physics table"])
 def test_footage_gives_examples_of_dice_that_roll_are_put_down_and_have_gone(seed):
     take = films.film(seed, photos=())
     assert all(np.isfinite(part).all() and len(part) == len(take.shots) for part in take)
@@ -39,10 +40,10 @@ def test_footage_gives_examples_of_dice_that_roll_are_put_down_and_have_gone(see
 
 def test_the_truth_follows_a_die_that_is_thrown_knocked_and_lost():
     def frame(time, x, state, way):
-        dice = {0: footage.TrueDie(np.array([x, 50.0]), 1, state, way)}
-        return footage.Frame(time, None, np.zeros((100, 100), np.uint8), dice, [], np.pi)
+        dice = {0: TrueDie(np.array([x, 50.0]), 1, state, way)}
+        return Frame(time, None, np.zeros((100, 100), np.uint8), dice, [], np.pi)
 
-    truth, told = footage.Truth(die_size=10, start=0), []
+    truth, told = Truth(die_size=10, start=0), []
     for each in [
         frame(1, 20, "lying", "rolled"),
         frame(5, 20, "lying", "rolled"),

@@ -36,6 +36,7 @@ def draw(frame: Array, title: str, rest: Rest | None) -> Array:
             cv2.circle(picture, (x, y), round(die.size * scale), COLOURS[state])
         if state == "new":
             way, chance = max(each.came.items(), key=lambda item: item[1])
+            way = "knocked" if each.came["knocked"] > 0.5 else way
             label = f"{die.face}{'?' * bool(die.doubt)} {way[0]}{chance:.1f}"
             cv2.putText(picture, label, (x + 8, y - 6), FONT, 0.4, YELLOW)
     title += f" cover {rest.cover}" if rest else ""

@@ -74,7 +74,7 @@ class Rest:
     placings: tuple[Placing, ...]
     side: float | None  # that the arm came from: degrees clockwise from the picture's right
     cover: float  # the share of the play area in which a hand may be hiding new dice
-    lost: float  # the chance that a die has just rolled out of the picture
+    lost: float  # the chance that a die of the last throw rolled out of view
     moving: bool  # a hand is at work, or a die is still on its way
     began: float  # the stream, or its part since a gap
     idle: float = 0  # seconds for which nothing has changed

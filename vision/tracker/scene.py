@@ -15,7 +15,6 @@ from vision.tracker.watcher import Watcher
 # In die widths.
 IN_PLACE = 0.45  # by which a die may be nudged, and still be the same placing
 UNMOVED = 0.3  # the same, if it has been out of sight
-EXACTLY = 0.08  # by which two readings of one die differ
 APART = 0.85  # two dice cannot lie closer
 # In seconds.
 SETTLING = 0.6  # after it came, in which a die may yet slide, or topple onto another face
@@ -69,11 +68,11 @@ class Scene:
             like = (each for each in present if each.real > 0.5 or die.confidence < 0.5)
             unread = (each for each in like if each.until < time)
             old = min(unread, key=lambda each: die.distance(each.die), default=None)
-            if old and _is_the_same(old, die, grey, time):
+            if old and self._is_the_same(old, die, grey, time):
                 old.read(die, grey, time)
             elif _is_steady(die, grey, motion.before.grey):
                 steady.append(die)
-                self._add(die, old, grey, time)
+                self._add(die, grey, time)
             else:
                 self.unsteady |= die.confidence > 0.5
         for each in present:
@@ -91,44 +90,29 @@ class Scene:
         placing.state = "hidden" if may_stay and bare < CLEARLY and not replaced else "gone"
         placing.struck = max(placing.struck, struck)
 
-    def _add(self, die: Die, old: Placing | None, grey: Array, time: float) -> None:
-        """Unless it is the nearest `old` one after all, lies on a hand, or is no die."""
+    def _add(self, die: Die, grey: Array, time: float) -> None:
+        """Unless it lies on a hand, or is no die."""
         came, bare, _ = self.watcher.history(die)
-        if old and _has_stayed(old, die, came, grey, time):
-            old.read(die, grey, time)
-        elif came["raised"] < SURELY and (realness(die) > LIKELY or 1 - bare > SURELY):
+        if came["raised"] < SURELY and (realness(die) > LIKELY or 1 - bare > SURELY):
             self.placings.append(Placing(next(self._ids), die, came, grey, time))
             if not die.doubt and came["raised"] < 0.5:
                 self._widths.append(die.size)
 
-
-def _may_show_the_same(first: Die, second: Die) -> bool:
-    return bool(first.face == second.face or first.doubt or second.doubt)
-
-
-def _has_stayed(old: Placing, die: Die, came: dict[str, float], grey: Array, time: float) -> bool:
-    """After it was out of sight. The history net can take the light coming back for a roll."""
-    gap = die.distance(old.die)
-    if gap > UNMOVED or not _may_show_the_same(old.die, die):
-        return False
-    untouched = gap < EXACTLY and old.template.find(grey, die.x, die.y)[0] > SAME
-    return untouched or came["put"] > BARELY or time - old.since < BRIEFLY
-
-
-def _is_the_same(old: Placing, die: Die, grey: Array, time: float) -> bool:
-    """By its looks alone. One that is still settling may have toppled, and is then read anew."""
-    settling = time - old.since < SETTLING
-    if die.distance(old.die) > (APART if settling else IN_PLACE):
-        return False
-    alike = old.template.find(grey, die.x, die.y)[0] > ALIKE
-    same_face = _may_show_the_same(old.die, die)
-    if old.state == "hidden":
-        return alike and same_face and time - old.until < BRIEFLY
-    if alike or old.came["raised"] > 0.5:
-        return alike
-    if settling and die.confidence > CLEARLY:
-        old.forget()
-    return settling or same_face
+    def _is_the_same(self, old: Placing, die: Die, grey: Array, time: float) -> bool:
+        """One that is still settling may have toppled, and is then read anew."""
+        gap, age = die.distance(old.die), time - old.since
+        if gap > (APART if age < SETTLING else IN_PLACE):
+            return False
+        alike = old.template.find(grey, die.x, die.y)[0] > ALIKE
+        same_face = bool(old.die.face == die.face or old.die.doubt or die.doubt)
+        if old.state == "hidden":
+            thrown_again = age > BRIEFLY and self.watcher.history(die).came["put"] < BARELY
+            return same_face and (alike or (gap < UNMOVED and not thrown_again))
+        if alike or old.came["raised"] > 0.5:
+            return alike
+        if age < SETTLING and die.confidence > CLEARLY:
+            old.forget()
+        return age < SETTLING or same_face
 
 
 def _is_steady(die: Die, grey: Array, before: Array) -> bool:

@@ -52,7 +52,7 @@ class Tracker:
         self._began, self._changed_at, self._repeat_at = time, time, math.inf
         rows, columns = self._motion.moving.shape
         self._inside = self.area.depth(*np.ogrid[0 : 1 : rows * 1j, 0 : 1 : columns * 1j][::-1]) > 0
-        self._bare_at = np.full((rows, columns), time)  # when each spot was last free of hands
+        self._covered_since = np.full((rows, columns), math.inf)  # each spot, by a hand
         return self._read(frame)
 
     def update(self, frame: Array, time: float) -> Rest | None:
@@ -110,8 +110,8 @@ class Tracker:
         return self._if_news(rest)
 
     def _cover(self, hands: Array, time: float) -> float:
-        self._bare_at[~hands] = time
-        hiding = hands & (self._bare_at > self._arrived_at - RESTING)
+        self._covered_since = np.where(hands, np.minimum(self._covered_since, time), math.inf)
+        hiding = hands & (self._covered_since > self._arrived_at - RESTING)
         return round(float(hiding[self._inside].mean()), 2)
 
     def _if_news(self, rest: Rest) -> Rest | None:

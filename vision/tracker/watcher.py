@@ -26,7 +26,7 @@ HAND, LOST = MAPS.index("hand"), MAPS.index("lost")
 USUAL_WIDTH = 8.0  # of a die in a thumbnail, until some have been read
 MISFIT = 0.12  # the share by which that width may be out, before all is watched again
 LEAST_WIDTH = 3.5  # smaller dice would make the maps large and slow
-ONE_ARM = 0.75  # the length of the direction to the thrower, which is shorter if it is in doubt
+ONE_ARM = 0.5  # the length of the direction to the thrower, which is shorter if it is in doubt
 
 
 def scaled(thumbnail: Array, die_width: float) -> Array:
@@ -51,7 +51,7 @@ def planes(now: Any, older: Any, pause: Any) -> list[Any]:
 
 
 class History(NamedTuple):
-    came: dict[str, float]  # the chance of each of the `WAYS`, if a die lies at the place
+    came: dict[str, float]  # each way's chance, if a die lies there. Rolled includes knocked.
     bare: float  # the chance that none does
     struck: float  # the chance that one has just been knocked away from it
 
@@ -100,7 +100,7 @@ class Watcher:
         )
         *ways, bare, struck = np.exp(self.maps[:HAND] @ across @ down).tolist()
         came = {way: odds / sum(ways) for way, odds in zip(WAYS, ways, strict=True)}
-        came["rolled"] += came["knocked"]  # since a knocked die rolls too
+        came["rolled"] += came["knocked"]
         return History(came, bare / (bare + sum(ways)), struck / (1 + struck))
 
     def hands(self, shape: tuple[int, ...]) -> Array:
@@ -109,7 +109,7 @@ class Watcher:
 
     @property
     def lost(self) -> float:
-        """The chance that a die has just rolled out of the picture."""
+        """The chance that a die of the last throw rolled out of view."""
         return 1 - 1 / (1 + float(np.exp(self.maps[LOST]).sum()))
 
     @property

@@ -1,4 +1,4 @@
-"""Seeded play at two unlike tables, so that the tracker's nets depend on the looks of neither."""
+"""Seeded play at two unlike tables, so that the watcher depends on the looks of neither."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,12 +13,13 @@ from vision.render import table as demo
 from vision.render.die import any_style
 from vision.render.paint import Rng
 from vision.render.tray import Hand, Piece
-from vision.training.footage import Frame, Take, TrueDie, record
+from vision.training.footage import Take, record
 from vision.training.table.camera import Camera
 from vision.training.table.manners import any_manners
 from vision.training.table.people import PhysicsTable, any_play
 from vision.training.table.scene import FPS, Scene, any_rig, slanted
 from vision.training.table.throwing import DICE
+from vision.training.truth import Frame, TrueDie
 
 THROWS = 4  # at each table
 LOW = 1.4  # die widths above the table, at which a hand touches it
@@ -52,6 +53,8 @@ def at_the_physics_table(rng: Rng, photos: Sequence[Path]) -> Take:
         throw=str(rng.choice(["slam", "slam", "palm"])) if rng.random() < 0.2 else manners.throw,
         fidgets=(*manners.fidgets, "sort", "twiddle", "twiddle"),
         pace=manners.pace * (rng.uniform(0.25, 0.7) if rng.random() < 0.25 else 1),
+        spread=rng.uniform(0.9, 1.4),
+        ahead=rng.uniform(-0.5, 3),
         clumsy=rng.random() < 0.45,
     )
     table = PhysicsTable(rig, rng, manners)

@@ -36,12 +36,10 @@ def _refilmed(shots: Tensor, rng: Rng) -> Tensor:
 
 
 def _before_a_jolt(shot: Tensor, rng: Rng) -> Tensor:
-    """The table, if the light has just come on or the camera has been knocked."""
-    return (
-        shot * rng.random()
-        if rng.random() < 0.5
-        else shot.roll(rng.integers(-8, 9, 2).tolist(), (1, 2))
-    )
+    """The same table before the light came on, or before the camera was knocked."""
+    if rng.random() < 0.5:
+        return shot * rng.random()
+    return shot.roll(rng.integers(-8, 9, 2).tolist(), (1, 2))
 
 
 def _guise(take: Parts, jolted: bool, rng: Rng) -> Parts:
@@ -74,13 +72,13 @@ def _guise(take: Parts, jolted: bool, rng: Rng) -> Parts:
 
 
 def _lane(takes: Sequence[Parts], rng: Rng) -> Iterator[Parts]:
-    """Take after take. The last part says whether the net keeps its memory."""
+    """Take after take. The last part says whether the net remembers what came before."""
     while True:
         take, jolted = takes[int(rng.integers(len(takes)))], rng.random() < 0.25
         parts = _guise(take, jolted, rng)
         for start in range(0, len(take[0]) - STEPS + 1, STEPS):
-            keeps = parts[-1].new_full((1, 1, 1), jolted or start > 0)
-            yield *(part[start : start + STEPS] for part in parts), keeps
+            remembers = parts[-1].new_full((1, 1, 1), jolted or start > 0)
+            yield *(part[start : start + STEPS] for part in parts), remembers
 
 
 def batches(takes: Sequence[Parts], lanes: int, rng: Rng) -> Iterator[Parts]:

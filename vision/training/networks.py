@@ -1,4 +1,4 @@
-"""The reader's and the tracker's nets in PyTorch, and their losses.
+"""The reader's nets and the tracker's in PyTorch, and their losses.
 
 In OpenCV, widths that are multiples of 16 are quickest, and so is a first layer whose patches do
 not overlap. A finder with such a layer and half the width saved a third of its time, but took
@@ -139,6 +139,7 @@ class Watcher(UNet):
 
     name, outputs = "watcher", ("maps", "remembered")
     example = {"input": (1, 4 + 3 * len(AGES), 80, 80), "memory": (1, MEMORY, 20, 20)}
+    varying = {}  # OpenCV 4 cannot load it otherwise, and takes any size all the same
 
     def __init__(self) -> None:
         super().__init__()

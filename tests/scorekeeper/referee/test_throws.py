@@ -74,6 +74,28 @@ def test_a_knocked_keeper_is_asked_about_and_its_points_stand(tray):
     assert (tray.game.turn_points, tray.game.open_throw.dice) == (150, dice("12344"))
 
 
+def test_the_die_that_was_seen_to_be_knocked_is_the_keeper_though_another_has_its_face(tray):
+    tray.throw("152334")
+    tray.take("12334")
+    tray.rest([*tray.new("23445"), *tray.new("6", "knocked")], knocked=tray.lift("5"))
+    assert (tray.game.open_throw.dice, tray.asking, tray.marks) == (dice("23445"), None, [])
+
+
+def test_a_die_that_is_thrown_again_may_knock_another_of_its_own_throw(tray):
+    tray.throw("152334", doubt="cocked", waits=False)
+    tray.take("4")
+    tray.rest([*tray.new("6"), *tray.new("5", "knocked")], knocked=tray.lift("2"))
+    assert [throw.dice for throw in tray.game.turn.throws] == [dice("133556")]
+
+
+@pytest.mark.parametrize(("lost", "throws"), [(0, ["112346", "2335"]), (0.99, ["112346"])])
+def test_a_throw_that_fits_a_keep_still_waits_for_a_die_that_rolled_out(tray, lost, throws):
+    tray.turn("112346")
+    tray.take()
+    tray.throw("2335", lost=lost, waits=False)
+    assert [throw.dice for throw in tray.game.turn.throws] == list(map(dice, throws))
+
+
 def test_the_next_throw_says_which_die_was_the_knocked_keeper(tray):
     tray.throw("152334")
     tray.take("12334")

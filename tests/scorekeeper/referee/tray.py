@@ -18,7 +18,7 @@ def placing(number, face, how="rolled", chance=ROLLED, doubt=None, sure=0.25):
     """A new one. It came by `how` with that chance; if not, it was put there or else rolled."""
     other = "rolled" if how == "put" else "put"
     unsure = [sure if each else (1 - sure) / 5 for each in certainly(face)]
-    came = Came(**{how: chance, other: 1 - chance})
+    came = Came(**{how: chance} | ({"rolled": 1} if how == "knocked" else {other: 1 - chance}))
     return Placing(number, tuple(unsure) if doubt else certainly(face), came, doubt=doubt)
 
 

@@ -1,6 +1,7 @@
 """What the tracker reports of a simulated table, rest by rest."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -15,6 +16,9 @@ from vision.tracker.__main__ import main as draw
 from vision.tracker.placing import Placing
 from vision.tracker.tracker import Tracker
 from vision.tracker.watcher import WAYS
+from vision.training.table.camera import Camera
+from vision.training.table.physics import Physics
+from vision.training.table.scene import Cube, Rig, Scene
 
 MIXES = [
     "",
@@ -132,6 +136,22 @@ def test_a_knocked_keeper_is_told_from_one_that_was_taken(watched):
     rests = watched.do(table.pick_up(table.dice[:1]), table.throw([2, 3], knock=(table.dice[1], 6)))
     gone = [each for each in rests[-1].placings if each.state == "gone"]
     assert {each.die.face: each.struck > 0.5 for each in gone} == {1: False, 5: True}
+    new = [each for rest in rests for each in rest.new]
+    assert max(new, key=lambda each: each.came["knocked"]).die.face == 6
+
+
+@pytest.mark.parametrize(("speed", "lost"), [(25, False), (110, True)])
+def test_a_die_is_seen_to_roll_out_of_view(reader, speed, lost):
+    rng, view = np.random.default_rng(1), np.array([8, 6])
+    rig = Rig(view, np.array([0, 0, 24]), "none", view, wall=0, tower=None)
+    camera, tracker = Camera(rig, rng, 480, busy=0), Tracker(reader)
+    cubes = [Cube(n, np.array([-7, 2 * n - 3, 2]), np.eye(3), "rolling") for n in range(4)]
+    speeds = {n: np.array([speed if n == 3 else 25, 0, 0]) for n in range(4)}
+    flight = list(Physics(rig, rng, 4).roll(cubes, speeds, spin=10))
+    scenes = [Scene(tuple(each), ()) for each in [[], [], [], *flight, *flight[-1:] * 8]]
+    frames = (camera.film(now, before) for before, now in pairwise(scenes))
+    *_, rest = filter(None, (tracker.update(frame, n / FPS) for n, frame in enumerate(frames)))
+    assert (len(lying(rest)), rest.lost > 0.5) == (4 - lost, lost)
 
 
 def test_one_die_thrown_again_to_the_same_place_and_face_is_a_new_placing(watched):
@@ -148,6 +168,15 @@ def test_a_die_under_a_hand_is_hidden_and_then_the_same_placing(watched, thinkin
     rests = watched.do(table.hover(1, over=table.dice[0].place))
     assert "hidden" in {each.state for rest in rests for each in rest.placings}
     assert (lying(rests[-1]), rests[-1].cover) == (before, 0)
+
+
+def test_a_hand_that_comes_with_the_dice_to_an_idle_table_may_hide_some(watched):
+    watched.do(settle=10)
+    watched.table.side = 0
+    watched.land_at([(420, 100), (520, 160)])
+    throw = watched.table.throw([2, 5])
+    watched.table.lean_on_edge(0.35)
+    assert watched.do(throw)[-1].cover > 0.02
 
 
 def test_an_arm_that_has_long_rested_in_the_tray_hides_no_throw(watched):

@@ -37,6 +37,8 @@ class Manners:
     stays: float  # the chance that their hand stays in view between two actions
     tremor: float = 0.012  # of their hand, in die widths
     rates: float = 0  # times a family's `RATES`. With 0, they throw with no care at all.
+    spread: float = 1  # times the usual gaps between the dice on their open hand
+    ahead: float = 0  # die widths by which those lie toward the fingertips
     clumsy: bool = False  # they knock a keeper whenever they can, for a net to learn from
 
     def inclined(self, manner: str, rng: Rng) -> bool:

@@ -106,6 +106,8 @@ class Throwing(Hands):
         grip = grips.get(kind, "fist")
         lift = 0.8 if grip == "palm" else -0.6
         heap = rng.permutation(HEAP) @ spin(rng.uniform(0, 7))[:2, :2] + rng.normal(0, 0.5, 2)
+        if grip == "palm":
+            heap = heap * self.manners.spread - toward(self.manners.side) * self.manners.ahead
         offsets = {n: np.array([*spot, lift]) for n, spot in zip(numbers, heap, strict=False)}
         if grip == "palm":
             self._held = {number: (offsets[number], self._flat()) for number in numbers}
