@@ -81,13 +81,13 @@ class Watcher:
 
     def _see(self, picture: Array, pause: float) -> None:
         past, (height, width) = self._pictures, picture.shape[1:]
-        past.appendleft(picture := picture.astype(np.float32))
+        past.appendleft(picture)
         if len(past) == 1:
             sides = np.array([height + -height % TILE, width + -width % TILE])
             self._input = np.zeros((1, 4 + 3 * len(AGES), *sides), np.float32)
             self._memory: Array = np.zeros((1, MEMORY, *sides // CELL), np.float32)
-        older = np.array([past[min(age, len(past) - 1)] for age in AGES])
-        np.concatenate(planes(picture, older, pause), out=self._input[0, :, :height, :width])
+        shown = np.array([past[min(age, len(past) - 1)] for age in (0, *AGES)], np.float32)
+        np.concatenate(planes(shown[0], shown[1:], pause), out=self._input[0, :, :height, :width])
         self._net.setInput(self._input, "input")
         self._net.setInput(self._memory, "memory")
         maps, self._memory = self._net.forward(["maps", "remembered"])

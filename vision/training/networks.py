@@ -152,7 +152,7 @@ class Watcher(UNet):
         self.news, self.gate = nn.Conv2d(32, MEMORY, 1), nn.Conv2d(32, MEMORY, 1)
         self.gate.bias = nn.Parameter(torch.linspace(-3, 1, MEMORY))  # long and short memories
         self.maps = nn.Sequential(_layer(32 + MEMORY, 32, 1), nn.Conv2d(32, len(MAPS), 1))
-        self.hints = nn.Conv2d(32 + MEMORY, len(KINDS) - 1, 1)
+        self.hints = nn.Conv2d(32 + MEMORY, len(KINDS) - 1, 1)  # the other `KINDS` than hands
         nn.init.constant_(self.hints.bias, -4)  # type: ignore[arg-type]
         self._memory: Tensor = nn.Buffer(torch.zeros(1, MEMORY, 1, 1), persistent=False)
 
