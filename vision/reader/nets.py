@@ -12,7 +12,7 @@ from vision.reading import Array
 
 MODELS = Path(__file__).parent / "models"
 STRIDE = 4  # pixels for each cell of the finder's map
-TILE = 16  # the finder takes pictures whose sides are multiples of this
+TILE = 16  # the finder and the watcher take pictures whose sides are multiples of this
 CROP = 40  # pixels across the judge's crop
 CROP_SPAN = 1.75  # die widths across the judge's crop: the face, its sides and some table
 FAINT = 0.12  # the least finder score that is reported

@@ -20,11 +20,6 @@ LEVELS = (90 * np.log1p(np.arange(256) / 16)).astype(np.uint8)  # so a shadow on
 _BESIDE, _JOINED = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
 
 
-def at_the_edge(patches: Array) -> Array:
-    """The numbers of the patches that touch the picture's edge."""
-    return np.concatenate([*patches[[0, -1]], *patches.T[[0, -1]]])
-
-
 class Glance:
     """A frame in grey, its thumbnail, and the detail left when shadows and flicker are out."""
 
@@ -90,5 +85,6 @@ class Motion:
         count, patches = cv2.connectedComponents(cv2.dilate(changed.view(np.uint8), _JOINED))
         moves = np.bincount(patches[self.moving], minlength=count) > 0
         inside = np.ones(count, bool)
-        inside[0] = inside[at_the_edge(patches)] = False
+        at_the_edge = np.concatenate([*patches[[0, -1]], *patches.T[[0, -1]]])
+        inside[0] = inside[at_the_edge] = False
         return bool((inside & moves).any()), bool((inside & ~moves).any())

@@ -39,8 +39,6 @@ class Scene:
         self.watcher.clear()
         self.placings: list[Placing] = []
         self._widths = deque[float](maxlen=25)
-        self.thrown: list[Die] = []  # of the last reading's new dice
-        self.side: float | None = None  # of the arm that threw them
         self.unsteady = False  # a die was moving at the last reading
 
     @property
@@ -78,9 +76,6 @@ class Scene:
         for each in present:
             if each.until < time and not _shows(each, read, grey, time):
                 self._lose(each, steady, time)
-        arrivals = [each for each in self.placings if each.since == time]
-        self.thrown = [each.die for each in arrivals if each.thrown > 0.5]
-        self.side = self.watcher.side if self.thrown else None
 
     def _lose(self, placing: Placing, new: Sequence[Die], time: float) -> None:
         """It is out of sight. Is it only hidden, and was it knocked away?"""

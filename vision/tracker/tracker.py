@@ -96,8 +96,9 @@ class Tracker:
         scene.take(self.area.within(self._reader.read(frame, size), frame), motion)
         if scene.die_size and not size:
             self._reader.free_memory()
-        if scene.thrown:
-            self._arrived_at = time
+        side = None
+        if any(each.since == time and each.thrown > 0.5 for each in scene.placings):
+            self._arrived_at, side = time, scene.watcher.side
         on_its_way = scene.unsteady and time - self._rolled_at < SECOND_LOOK
         cover = 1.0 if on_its_way else self._cover(scene.watcher.hands(self._inside.shape), time)
         self.busy, self.phase = bool(motion.moving.any()), "reading" if on_its_way else "waiting"
@@ -106,8 +107,7 @@ class Tracker:
         self._look_again_at = time + SECOND_LOOK if scene.unsteady or doubted < CLEARS else math.inf
         moving = on_its_way or doubted < SECOND_LOOK or (self.busy and cover > 0)
         placings, lost = tuple(map(copy, scene.placings)), scene.watcher.lost
-        rest = Rest(time, frame, placings, scene.side, cover, lost, moving, self._began)
-        return self._if_news(rest)
+        return self._if_news(Rest(time, frame, placings, side, cover, lost, moving, self._began))
 
     def _cover(self, hands: Array, time: float) -> float:
         self._covered_since = np.where(hands, np.minimum(self._covered_since, time), math.inf)

@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from vision.reader.nets import load
+from vision.reader.nets import TILE, load
 from vision.reading import Array, Die
 from vision.tracker.motion import LEVELS, Motion
 
 MODELS = Path(__file__).parent / "models"
 DIE = 6  # pixels across a die, in the pictures that the net is shown
 CELL = 4  # of those pixels to a cell of its maps
-TILE = 16  # it takes pictures whose sides are multiples of this
 AGES = (1, 3, 12, 60)  # of the thumbnails that each is compared with
+PLANES = 4 + 3 * len(AGES)  # that `planes` gives
+FIRST_PAUSE = 9  # seconds before the first thumbnail, and the most before any other
 MEMORY = 32  # numbers for each cell
 WAYS = ("rolled", "cup", "put", "raised", "knocked")  # in which a die comes to lie somewhere
 # The net's maps, as logarithms of odds. The last two are the direction to the thrower.
@@ -76,7 +77,7 @@ class Watcher:
         self._cells = zoom * DIE / self._width / CELL  # to a pixel of the frame
         for time, thumbnail in motion.kept:
             if time > self._time:
-                self._see(scaled(thumbnail, self._width), min(time - self._time, 9))
+                self._see(scaled(thumbnail, self._width), min(time - self._time, FIRST_PAUSE))
                 self._time = time
 
     def _see(self, picture: Array, pause: float) -> None:
@@ -84,7 +85,7 @@ class Watcher:
         past.appendleft(picture)
         if len(past) == 1:
             sides = np.array([height + -height % TILE, width + -width % TILE])
-            self._input = np.zeros((1, 4 + 3 * len(AGES), *sides), np.float32)
+            self._input = np.zeros((1, PLANES, *sides), np.float32)
             self._memory: Array = np.zeros((1, MEMORY, *sides // CELL), np.float32)
         shown = np.array([past[min(age, len(past) - 1)] for age in (0, *AGES)], np.float32)
         np.concatenate(planes(shown[0], shown[1:], pause), out=self._input[0, :, :height, :width])

@@ -11,18 +11,14 @@ from vision.reading import Array
 from vision.render.paint import Rng
 from vision.render.room import ROOMS, Room
 from vision.tracker.motion import Motion
-from vision.tracker.watcher import CELL, DIE, scaled
+from vision.tracker.watcher import CELL, DIE, FIRST_PAUSE, scaled
 from vision.training.truth import Frame, Truth
 
 CANVAS = 112, 144  # pixels down and across, within which every shot fits
 # What the net also learns to map, though nobody asks: it then learns the rest sooner.
 KINDS = ("hand", "touch", "cup", "lying", "rolling", "knocked", "held", "raised", "covered", "lost")
-RADII = {
-    "cup": 1.5,
-    "covered": 1,
-    "lost": 1,
-    "touch": 0.7,
-}  # of a spot on those maps, in die widths. A die's is 0.45.
+# Of a spot on those maps, in die widths. A die's is 0.45.
+RADII = {"cup": 1.5, "covered": 1, "lost": 1, "touch": 0.7}
 
 
 class Take(NamedTuple):
@@ -65,7 +61,8 @@ def _shifts(rng: Rng) -> Iterator[Array]:
     shift, reach = np.zeros(2), rng.uniform(0.2, 1) * (rng.random() < 0.15)
     while True:
         yield from [shift] * rng.integers(10, 120)
-        yield from np.linspace(shift, shift := rng.normal(0, reach, 2), rng.integers(2, 12))
+        before, shift = shift, rng.normal(0, reach, 2)
+        yield from np.linspace(before, shift, rng.integers(2, 12))
 
 
 def record(frames: Iterator[Frame], die_size: float, rng: Rng) -> Take:
@@ -78,7 +75,7 @@ def record(frames: Iterator[Frame], die_size: float, rng: Rng) -> Take:
     zoom = min(DIE / die_size / rng.uniform(0.85, 1.25), CANVAS[1] / size[0])  # frame to shot
     truth, motion = Truth(die_size, first.time), Motion(room.film(first.picture, 0), first.time)
     truth.follow(first)
-    shots, last = [], first.time - 9
+    shots, last = [], first.time - FIRST_PAUSE
     for frame, used, widths in zip(frames, _frames_used(rng), _shifts(rng), strict=False):
         truth.follow(frame)
         picture, shift = frame.picture, widths * die_size

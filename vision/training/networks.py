@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.reader.nets import CROP, centred, standardised
-from vision.tracker.watcher import AGES, CELL, HAND, LOST, MAPS, MEMORY, WAYS
+from vision.tracker.watcher import CELL, HAND, LOST, MAPS, MEMORY, PLANES, WAYS
 from vision.training.footage import KINDS
 from vision.training.samples import WINDOW
 
@@ -138,12 +138,12 @@ class Watcher(UNet):
     """For each cell of a picture, given its memory of those before: the maps, and a new memory."""
 
     name, outputs = "watcher", ("maps", "remembered")
-    example = {"input": (1, 4 + 3 * len(AGES), 80, 80), "memory": (1, MEMORY, 20, 20)}
+    example = {"input": (1, PLANES, 80, 80), "memory": (1, MEMORY, 20, 20)}
     varying = {}  # OpenCV 4 cannot load it otherwise, and takes any size all the same
 
     def __init__(self) -> None:
         super().__init__()
-        self.eye = nn.Sequential(_layer(self.example["input"][1], 32, 2, 2), _layer(32, 32, 2, 2))
+        self.eye = nn.Sequential(_layer(PLANES, 32, 2, 2), _layer(32, 32, 2, 2))
         self.fine = nn.Sequential(_layer(32 + MEMORY, 32, 1), _layer(32, 32, 3))
         self.middle = _halving(32, 48, 48)
         self.coarse = nn.Sequential(_halving(48, 64, 64), _layer(64, 48, 1))
