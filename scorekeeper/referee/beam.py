@@ -42,6 +42,10 @@ class Unfinished(NamedTuple):
     trouble: float = 0  # what it will cost for good, if another die does come
     retried: bool = False  # a die of it has been thrown again
 
+    @property
+    def lacks_dice(self) -> bool:
+        return len(self.placings) < self.size
+
 
 @dataclass(frozen=True)
 class Hypothesis:

@@ -27,9 +27,8 @@ def _chance(placing: Placing, face: int) -> float:
 
 def _cost(placing: Placing, face: int) -> float:
     """That people count this die, and with this face."""
-    return costs.of(_chance(placing, face), costs.BEAM) + costs.PLAYED_ON * (
-        placing.doubt == "cocked"
-    )
+    played_on = costs.PLAYED_ON if placing.doubt == "cocked" else 0
+    return costs.of(_chance(placing, face), costs.BEAM) + played_on
 
 
 def thrown_again(placing: Placing) -> float:

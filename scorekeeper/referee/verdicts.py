@@ -49,12 +49,13 @@ def rivals(beam: Beam, moves: Sequence[OpenMove]) -> dict[int, list[Hypothesis]]
     """The close hypotheses that give another score, by the place where each parts from the best."""
     best, found = beam[0], defaultdict(list)
     for each in beam:
-        if each.cost >= costs.CLEAR_OF_ZERO or each.score == best.score:
+        if each.cost >= costs.VERY_CLEAR or each.score == best.score:
             continue
         place = each.parts_from(best) or 0
+        taken, other = best.explanations[place], each.explanations[place]
         turn = best.game.turn_of(moves[place].id)
-        saves_a_turn = each.explanations[place].passes and turn and turn.ending == "zero"
-        if each.cost < costs.CLEAR or (saves_a_turn and not best.explanations[place].passes):
+        saves_a_turn = other.passes and not taken.passes and turn and turn.ending == "zero"
+        if each.cost < costs.CLEAR or saves_a_turn or "knock" in (taken.why, other.why):
             found[place].append(each)
     return found
 

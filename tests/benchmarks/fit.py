@@ -13,7 +13,7 @@ from scorekeeper.referee import costs, groups
 from tests.benchmarks.scorecard import Handicap, games_in, play, score, watched
 
 # What the table is promised, and what these games never show, is not fitted.
-FIXED = {"LIKELY", "CLEAR", "CLEAR_OF_ZERO", "OPEN", "BEAM", "SPARE", "ROLL_OFF", "AFTER_THE_END"}
+FIXED = {"LIKELY", "CLEAR", "VERY_CLEAR", "OPEN", "BEAM", "SPARE", "ROLL_OFF", "AFTER_THE_END"}
 FIXED |= {"COULD_GO_ON", "TOOK_OVER", "SKIPPED", "SKIPPED_ODDLY", "IDLE_PRESS", "QUICK_BANK"}
 FIXED |= {"PRESS_AFTER_ZERO", "ALL_AGAIN", "FORGOT", "FORGOT_AGAIN", "STRAY"}
 WEIGHTS = {"faults": 1, "questions": 0.3, "marks": 0.3, "with a turn wrong and no mark": 2}

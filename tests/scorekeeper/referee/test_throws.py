@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from scorekeeper.game.moves import Correct, Pick
-from scorekeeper.referee.sighting import certainly
+from scorekeeper.referee.sighting import Came, certainly
 from scorekeeper.view.doubts import marks_json
 from tests.helpers import ZERO, dice
 from tests.scorekeeper.referee.tray import Tray
@@ -740,3 +740,41 @@ def test_a_die_that_is_cut_off_counts_if_it_stays_and_the_others_are_played(tray
     tray.take("4")
     tray.throw("1")
     assert (tray.game.turn_points, len(tray.game.turn.throws)) == (1200, 3)
+
+
+def test_dice_that_are_passed_on_in_two_handfuls_are_no_throw(tray):
+    tray.throw("333556")
+    tray.take("3356")
+    tray.throw("1", "put", 0.9, doubt="covered", sure=0.88, waits=False, after=0.5, cover=0.15)
+    tray.take()
+    tray.throw("333556", "put")
+    tray.turn("233445")
+    assert tray.standing == ([400, 0], 1, 50)
+
+
+def test_a_zero_is_marked_if_its_die_may_have_slipped_from_the_next_player(tray):
+    tray.throw("111556")
+    tray.move("111556")
+    tray.take()
+    tray.throw("4")
+    tray.turn("134444")
+    assert tray.marks == ["stray"]
+
+
+def test_a_die_that_is_thrown_after_all_six_were_sorted_still_counts(tray):
+    tray.throw("111556")
+    tray.move("111556")
+    tray.take("6")
+    tray.throw("4")
+    tray.turn("134444")
+    assert (tray.standing[:2], tray.marks) == (([0, 0], 1), [])
+
+
+def test_a_knock_is_marked_though_the_camera_is_fairly_sure_which_die_it_was(tray):
+    tray.throw("112334")
+    tray.take("2334")
+    knocked, new = tray.lift("1"), tray.new("13556")
+    new[0] = replace(new[0], came=Came(rolled=1, knocked=0.74))
+    new[4] = replace(new[4], came=Came(rolled=1, knocked=0.12))
+    tray.rest(new, knocked=knocked)
+    assert (tray.game.turn_points, tray.marks) == (300, ["knock"])
