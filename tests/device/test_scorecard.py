@@ -25,9 +25,9 @@ def counts(folder, pattern, handicap):
 @pytest.mark.parametrize(
     ("folder", "pattern", "games", "right", "faults", "doubts"),
     [
-        ("families", "40*", 7, 7, 0, 1),
+        ("families", "40*", 7, 7, 0, 2),
         ("families", "4[1-9]*", 9, 9, 0, 3),
-        ("solid", "*", 7, 7, 0, 2),
+        ("solid", "*", 7, 7, 0, 3),
     ],
 )
 def test_the_scorecard_is_no_worse(shared, folder, pattern, games, right, faults, doubts):

@@ -21,13 +21,12 @@ _BESIDE, _JOINED = np.ones((3, 3), np.uint8), np.ones((7, 7), np.uint8)
 
 
 class Glance:
-    """A frame in grey, its thumbnail, and the detail left when shadows and flicker are out."""
+    """A frame, its thumbnail, and the detail left when shadows and flicker are out."""
 
     def __init__(self, frame: Array, time: float) -> None:
         scale = math.sqrt(PIXELS / frame.shape[0] / frame.shape[1])
         width, height = (max(8, round(side * scale)) for side in frame.shape[1::-1])
-        self.grey, self.time = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), time
-        self.thumbnail = shrink(frame, width, height)
+        self.frame, self.time, self.thumbnail = frame, time, shrink(frame, width, height)
         logs = cv2.LUT(self.thumbnail, LEVELS)
         self._detail = cv2.addWeighted(logs, 1, cv2.blur(logs, (7, 7)), -1, 128)
         plain = np.full_like(logs, 128)

@@ -25,19 +25,19 @@ class Placing:
     """`die` has the latest place, and the chances of all its readings together."""
 
     def __init__(
-        self, number: int, die: Die, came: dict[str, float], grey: Array, time: float
+        self, number: int, die: Die, came: dict[str, float], frame: Array, time: float
     ) -> None:
         self.id, self.since = number, time
         self.came = came  # the chance of each way in which it may have come
         self.forget()
-        self.read(die, grey, time)
+        self.read(die, frame, time)
 
     def forget(self) -> None:
         """All its readings so far."""
         self._sums: Array = np.zeros(7)  # of each face's chance, and of the chance of a die
         self._doubts: Counter[Flaw | None] = Counter()
 
-    def read(self, die: Die, grey: Array, time: float) -> None:
+    def read(self, die: Die, frame: Array, time: float) -> None:
         """One clear reading outweighs many that are blurred or in a shadow."""
         say = (COVERED if die.doubt == "covered" else 1) / (1.03 - die.confidence) ** 2
         self._sums = self._sums + say * np.array([*die.chances, realness(die)])
@@ -52,7 +52,7 @@ class Placing:
         )
         # A finger that came to rest on the die would stand for it when it has gone.
         if time == self.since or die.doubt != "covered":
-            self.template = Template(grey, die)
+            self.template = Template(frame, die)
         self.show(time)
 
     def show(self, time: float) -> None:

@@ -53,7 +53,7 @@ class Scene:
 
     def take(self, reading: Reading, motion: Motion) -> None:
         """`reading` is of the motion's latest frame."""
-        time, grey = motion.now.time, motion.now.grey
+        time, frame = motion.now.time, motion.now.frame
         sizes = [die.size for die in reading.dice if not die.doubt]
         self.watcher.follow(motion, self.die_size or (median(sizes) if sizes else None))
         self.placings = [
@@ -66,15 +66,15 @@ class Scene:
             like = (each for each in present if each.real > 0.5 or die.confidence < 0.5)
             unread = (each for each in like if each.until < time)
             old = min(unread, key=lambda each: die.distance(each.die), default=None)
-            if old and self._is_the_same(old, die, grey, time):
-                old.read(die, grey, time)
-            elif _is_steady(die, grey, motion.before.grey):
+            if old and self._is_the_same(old, die, frame, time):
+                old.read(die, frame, time)
+            elif _is_steady(die, frame, motion.before.frame):
                 steady.append(die)
-                self._add(die, grey, time)
+                self._add(die, frame, time)
             else:
                 self.unsteady |= die.confidence > 0.5
         for each in present:
-            if each.until < time and not _shows(each, read, grey, time):
+            if each.until < time and not _shows(each, read, frame, time):
                 self._lose(each, steady, time)
 
     def _lose(self, placing: Placing, new: Sequence[Die], time: float) -> None:
@@ -82,44 +82,46 @@ class Scene:
         _, bare, struck = self.watcher.history(placing.die)
         replaced = any(die.distance(placing.die) < APART and not die.doubt for die in new)
         may_stay = placing.came["raised"] < 0.5 and time - placing.until < LONGEST_HIDDEN
-        placing.state = "hidden" if may_stay and bare < CLEARLY and not replaced else "gone"
+        placing.state = "hidden" if may_stay and bare < SURELY and not replaced else "gone"
         placing.struck = max(placing.struck, struck)
 
-    def _add(self, die: Die, grey: Array, time: float) -> None:
+    def _add(self, die: Die, frame: Array, time: float) -> None:
         """Unless it lies on a hand, or is no die."""
         came, bare, _ = self.watcher.history(die)
         if came["raised"] < SURELY and (realness(die) > LIKELY or 1 - bare > SURELY):
-            self.placings.append(Placing(next(self._ids), die, came, grey, time))
+            self.placings.append(Placing(next(self._ids), die, came, frame, time))
             if not die.doubt and came["raised"] < 0.5:
                 self._widths.append(die.size)
 
-    def _is_the_same(self, old: Placing, die: Die, grey: Array, time: float) -> bool:
+    def _is_the_same(self, old: Placing, die: Die, frame: Array, time: float) -> bool:
         """One that is still settling may have toppled, and is then read anew."""
         gap, age = die.distance(old.die), time - old.since
         if gap > (APART if age < SETTLING else IN_PLACE):
             return False
-        alike = old.template.find(grey, die.x, die.y)[0] > ALIKE
+        alike = old.template.find(frame, die.x, die.y)[0] > ALIKE
         same_face = bool(old.die.face == die.face or old.die.doubt or die.doubt)
         if old.state == "hidden":
             thrown_again = age > BRIEFLY and self.watcher.history(die).came["put"] < BARELY
             return same_face and (alike or (gap < UNMOVED and not thrown_again))
-        if alike or old.came["raised"] > 0.5:
-            return alike
+        if old.came["raised"] > 0.5:  # unless it turns out to lie on the table after all
+            return alike and self.watcher.history(die).came["raised"] > BARELY
+        if alike:
+            return True
         if age < SETTLING and die.confidence > CLEARLY:
             old.forget()
         return age < SETTLING or same_face
 
 
-def _is_steady(die: Die, grey: Array, before: Array) -> bool:
+def _is_steady(die: Die, frame: Array, before: Array) -> bool:
     """One that is read clearly does not tumble, though it may slide as a tray is tipped."""
-    likeness = Template(grey, die).find(before, die.x, die.y)[0]
+    likeness = Template(frame, die).find(before, die.x, die.y)[0]
     return likeness > (SLIDING if die.confidence > 0.98 else SAME)
 
 
-def _shows(placing: Placing, read: Sequence[Die], grey: Array, time: float) -> bool:
+def _shows(placing: Placing, read: Sequence[Die], frame: Array, time: float) -> bool:
     """The reader can miss a die in a shadow, which its pattern still shows."""
     die = placing.die
-    likeness, x, y = placing.template.find(grey, die.x, die.y)
+    likeness, x, y = placing.template.find(frame, die.x, die.y)
     if likeness > ALIKE and all(each.distance(die) > APART for each in read):
         placing.die = replace(die, x=x, y=y)
         placing.show(time)

@@ -15,27 +15,27 @@ SIDE = 15  # pixels across a die in the patches that are compared
 
 
 class Template:
-    """A die's pattern in one grey frame."""
+    """A die's pattern in one frame."""
 
-    def __init__(self, grey: Array, die: Die) -> None:
-        sway = SWAY * min(grey.shape) / die.size
+    def __init__(self, frame: Array, die: Die) -> None:
+        sway = SWAY * min(frame.shape[:2]) / die.size
         self._size, self._reach = die.size, round(SIDE * min(max(DRIFT, sway), 2 * DRIFT))
         inner = slice(self._reach, -self._reach)
-        self._pattern = self._patch(grey, die.x, die.y)[inner, inner].ravel()
+        self._pattern = self._patch(frame, die.x, die.y)[inner, inner].ravel()
         self._contrast = cv2.norm(self._pattern) + 1
 
-    def _patch(self, grey: Array, x: float, y: float) -> Array:
+    def _patch(self, frame: Array, x: float, y: float) -> Array:
         """With all that is broader than a pip taken out, such as a shadow's edge."""
         side, step = SIDE + 2 * self._reach, self._size / SIDE / 2
         warp = np.array([[step, 0, x - step * side], [0, step, y - step * side]])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        patch = cv2.warpAffine(grey, warp, (2 * side,) * 2, None, flags, cv2.BORDER_REPLICATE)
-        patch = cv2.pyrDown(patch).astype(np.float32)
+        patch = cv2.warpAffine(frame, warp, (2 * side,) * 2, None, flags, cv2.BORDER_REPLICATE)
+        patch = cv2.pyrDown(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY)).astype(np.float32)
         return cv2.subtract(cv2.GaussianBlur(patch, (3, 3), 0.6), cv2.blur(patch, (SIDE // 2,) * 2))
 
-    def find(self, grey: Array, x: float, y: float) -> tuple[float, float, float]:
+    def find(self, frame: Array, x: float, y: float) -> tuple[float, float, float]:
         """The best likeness near that place, from -1 to 1, and where it is."""
-        patch, shifts = self._patch(grey, x, y), 2 * self._reach + 1
+        patch, shifts = self._patch(frame, x, y), 2 * self._reach + 1
         windows = np.ndarray((shifts, shifts, SIDE, SIDE), np.float32, patch, 0, patch.strides * 2)
         windows = windows.reshape(-1, SIDE**2)
         own, theirs = self._contrast, np.sqrt(np.einsum("ij,ij->i", windows, windows)) + 1

@@ -17,8 +17,8 @@ from vision.tracker.scene import Scene
 BLACK = 20  # of 255, for the brightest spot of a frame
 CALM = 0.04  # of the most that has moved since the last reading
 # The rest are in seconds.
-BUSY_PACE = 0.05  # between the frames that are used; a die rolls for 0.25 or more
-IDLE_PACE = 0.12  # the same at an idle table
+PACE = 0.12  # between the frames that are used; a die rolls for 0.25 or more
+QUICK_PACE = 0.05  # the same, while dice roll and just after
 SOONEST = 0.2  # between two readings
 SECOND_LOOK = 0.4  # after a reading that left something open
 CLEARS = 2.0  # in which an unclear die is read again, as a lens may yet find its focus
@@ -46,7 +46,7 @@ class Tracker:
     def _begin(self, frame: Array, time: float) -> Rest | None:
         self._view, self._motion = (frame.shape, self.area), Motion(frame, time)
         self.scene.clear()
-        self._stirred_at = self._rolled_at = self._arrived_at = -math.inf
+        self._stirred_at = self._rolled_at = self._thrown_at = -math.inf
         self._reported: object = None
         self._most_moved, self._look_again_at = 0, math.inf
         self._began, self._changed_at, self._repeat_at = time, time, math.inf
@@ -60,7 +60,8 @@ class Tracker:
             return None
         if self._view != (frame.shape, self.area):
             return self._begin(frame, time)
-        if time - self._motion.now.time < (BUSY_PACE if self.busy else IDLE_PACE):
+        in_flight = time - max(self._rolled_at, self._thrown_at) < SECOND_LOOK
+        if time - self._motion.now.time < (QUICK_PACE if in_flight else PACE):
             return None
         self._motion.add(frame, time)
         self.scene.watcher.follow(self._motion)
@@ -74,7 +75,7 @@ class Tracker:
         motion, waited = self._motion, time - self._last_read.time
         self._most_moved = max(self._most_moved, moved := int(motion.moving.sum()))
         if not moved:
-            changed = self.busy and motion.has_changed(self._last_read)
+            changed = self.busy and (self.scene.unsteady or motion.has_changed(self._last_read))
             self.busy = changed or self.phase != "waiting"
             return self.busy or time >= min(self._look_again_at, self._repeat_at)
         rolling, arrived = motion.patches(self._last_read)
@@ -96,9 +97,10 @@ class Tracker:
         scene.take(self.area.within(self._reader.read(frame, size), frame), motion)
         if scene.die_size and not size:
             self._reader.free_memory()
-        side = None
-        if any(each.since == time and each.thrown > 0.5 for each in scene.placings):
-            self._arrived_at, side = time, scene.watcher.side
+        thrown = [each.thrown > 0.5 for each in scene.placings if each.since == time]
+        if thrown:
+            self._thrown_at = time if any(thrown) else -math.inf
+        side = scene.watcher.side if any(thrown) else None
         on_its_way = scene.unsteady and time - self._rolled_at < SECOND_LOOK
         cover = 1.0 if on_its_way else self._cover(scene.watcher.hands(self._inside.shape), time)
         self.busy, self.phase = bool(motion.moving.any()), "reading" if on_its_way else "waiting"
@@ -111,7 +113,7 @@ class Tracker:
 
     def _cover(self, hands: Array, time: float) -> float:
         self._covered_since = np.where(hands, np.minimum(self._covered_since, time), math.inf)
-        hiding = hands & (self._covered_since > self._arrived_at - RESTING)
+        hiding = hands & (self._covered_since > self._thrown_at - RESTING)
         return round(float(hiding[self._inside].mean()), 2)
 
     def _if_news(self, rest: Rest) -> Rest | None:

@@ -24,8 +24,8 @@ WAYS = ("rolled", "cup", "put", "raised", "knocked")  # in which a die comes to 
 MAPS = (*WAYS, "bare", "struck", "hand", "lost", "right", "down")
 HAND, LOST = MAPS.index("hand"), MAPS.index("lost")
 
-USUAL_WIDTH = 8.0  # of a die in a thumbnail, until some have been read
-MISFIT = 0.12  # the share by which that width may be out, before all is watched again
+USUAL_WIDTH = 9.0  # of a die in a thumbnail, until some have been read
+MISFIT = 1.11  # times that width may be out, before all is watched again
 LEAST_WIDTH = 3.5  # smaller dice would make the maps large and slow
 ONE_ARM = 0.5  # the length of the direction to the thrower, which is shorter if it is in doubt
 
@@ -33,8 +33,7 @@ ONE_ARM = 0.5  # the length of the direction to the thrower, which is shorter if
 def scaled(thumbnail: Array, die_width: float) -> Array:
     """So that a die is `DIE` pixels wide: the logarithms of its three colours, as planes."""
     width, height = (max(1, round(side * DIE / die_width)) for side in thumbnail.shape[1::-1])
-    small = cv2.resize(thumbnail, (width, height), interpolation=cv2.INTER_LINEAR_EXACT)
-    return np.array(cv2.split(cv2.LUT(small, LEVELS)))
+    return np.array(cv2.split(cv2.LUT(cv2.resize(thumbnail, (width, height)), LEVELS)))
 
 
 def planes(now: Any, older: Any, pause: Any) -> list[Any]:
@@ -69,9 +68,11 @@ class Watcher:
 
     def follow(self, motion: Motion, die_size: float | None = None) -> None:
         """After each frame, so that little is left to do when dice stop."""
-        zoom = motion.now.thumbnail.shape[1] / motion.now.grey.shape[1]
+        zoom = motion.now.thumbnail.shape[1] / motion.now.frame.shape[1]
         width = max(die_size * zoom, LEAST_WIDTH) if die_size else self._width
-        if abs(math.log(width / self._width)) > MISFIT:
+        if die_size and width < USUAL_WIDTH:  # small dice are shown a little smaller, to save time
+            width = min(width * MISFIT, USUAL_WIDTH)
+        if not 1 / MISFIT < width / self._width < MISFIT:
             self._width = width
             self.clear()
         self._cells = zoom * DIE / self._width / CELL  # to a pixel of the frame

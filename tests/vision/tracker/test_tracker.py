@@ -15,7 +15,7 @@ from vision.render.table import FPS, SimulatedTable
 from vision.tracker.__main__ import main as draw
 from vision.tracker.placing import Placing
 from vision.tracker.tracker import Tracker
-from vision.tracker.watcher import WAYS
+from vision.tracker.watcher import WAYS, History
 from vision.training.table.camera import Camera
 from vision.training.table.physics import Physics
 from vision.training.table.scene import Cube, Rig, Scene
@@ -188,16 +188,25 @@ def test_an_arm_that_has_long_rested_in_the_tray_hides_no_throw(watched):
     assert (came(rests), rests[-1].cover < 0.02) == ({"rolled": [2, 5]}, True)
 
 
+def test_dice_that_seemed_to_lie_on_a_hand_come_anew_once_they_plainly_do_not(watched):
+    watcher = watched.tracker.scene.watcher
+    on_a_hand = dict.fromkeys(WAYS, 0.0) | {"raised": 0.9, "put": 0.1}
+    watcher.history = lambda die: History(on_a_hand, bare=0, struck=0)
+    assert came(watched.throw([2, 5])) == {"raised": [2, 5]}
+    del watcher.history
+    assert came(watched.do(settle=5)) == {"rolled": [2, 5]}
+
+
 def test_poor_looks_at_a_die_do_not_spoil_a_clear_one():
-    grey, clear = np.zeros((99, 99), np.uint8), Die(5, 50, 50, 30, 0.999, None, (0, 0, 0, 0, 1, 0))
-    placing = Placing(1, clear, {}, grey, 0)
+    dark = np.zeros((99, 99, 3), np.uint8)
+    placing = Placing(1, Die(5, 50, 50, 30, 0.999, None, (0, 0, 0, 0, 1, 0)), {}, dark, 0)
     for time in (1, 2, 3):
-        placing.read(Die(1, 50, 50, 30, 0.5, "unclear", (0.5, 0.1, 0.1, 0.1, 0.1, 0.1)), grey, time)
+        placing.read(Die(1, 50, 50, 30, 0.5, "unclear", (0.5, 0.1, 0.1, 0.1, 0.1, 0.1)), dark, time)
     assert (placing.die.face, placing.die.doubt, placing.die.chances[0] < 0.01) == (5, None, True)
 
 
 def test_a_finger_that_partly_covers_a_die_does_not_become_its_pattern():
-    die, finger = np.random.default_rng(0).integers(0, 255, (2, 99, 99), np.uint8)
+    die, finger = np.random.default_rng(0).integers(0, 255, (2, 99, 99, 3), np.uint8)
     clear = Die(5, 50, 50, 30, 0.999, None, (0, 0, 0, 0, 1, 0))
     placing = Placing(1, clear, {}, die, 0)
     placing.read(replace(clear, doubt="covered"), finger, 1)
