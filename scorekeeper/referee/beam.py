@@ -43,8 +43,10 @@ class Unfinished(NamedTuple):
     retried: bool = False  # a die of it has been thrown again
 
     @property
-    def lacks_dice(self) -> bool:
-        return len(self.placings) < self.size
+    def is_amiss(self) -> bool:
+        """A die is missing or lies badly, so that people may well set it down by hand."""
+        badly = any(each.doubt in ("cocked", "cut off") for each in self.placings)
+        return badly or len(self.placings) < self.size
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,6 @@ NO_HOT_DICE = 3.0  # instead, if all the dice could have been
 MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
 MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
 SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
-SWEPT = 2.0  # the turn goes on, though all the dice were pushed together and taken; also off FORGOT
 TOO_SOON = 6.0  # the dice before had only just stopped
 SNATCHED = 4.0  # they were taken up again before the hand had ever left
 PLAYED_ON = 1.0  # people count a die that is cocked
@@ -59,7 +58,7 @@ MORE_AGAIN = 2.4  # each further one
 ALL_AGAIN = 1.3  # instead, once for them all, if one was amiss
 RETRY = 2.0  # by which LOST and AGAIN are lower, once a die of this throw has been thrown again
 LATE = 0.1  # instead of all those, if the last die comes just after the others
-FETCHED = 2.0  # a die that was missing joins it without rolling
+FETCHED = 2.0  # a die that was missing or lay badly is set down, and joins it
 LIFTED_EARLY = 4.1  # some of its dice had been picked up by the time the last one came
 STILL_HIDDEN = 1.5  # instead, if they were under a hand, or another was amiss
 

@@ -37,16 +37,14 @@ class Split(NamedTuple):
 
 
 @lru_cache(8)
-def splits(new: tuple[Placing, ...], joining: bool, lacking: bool) -> list[Split]:
-    """The likeliest choices of the ones that were thrown, the best first; and all, and none.
-
-    A throw that they are `joining` counts a knocked die too, and if it is `lacking` a fetched one.
-    """
+def splits(new: tuple[Placing, ...], joining: bool, amiss: bool) -> list[Split]:
+    """The likeliest choices of the ones that were thrown, the best first; and all, and none."""
     thrown, not_thrown = {}, {}
     for each in new:
         came = each.came
         assert came
-        fetched = came.put * exp(-costs.FETCHED) if lacking else 0
+        # A die that joins a throw may have been fetched, or be one of its own that was knocked.
+        fetched = came.put * exp(-costs.FETCHED) if amiss else 0
         thrown[each.id] = costs.of(came.thrown + (fetched if joining else -came.knocked))
         not_thrown[each.id] = costs.of(1 + came.knocked - came.thrown * each.real)
     dice, found = sorted(new, key=lambda each: -each.real)[:MOST_NEW], []

@@ -49,8 +49,8 @@ class _Search:
         hypothesis, evidence, waiting = self.hypothesis, self.evidence, self.waiting
         unknown = hypothesis.unknown(self.sighting)
         reread = faces.reread(hypothesis.whereabouts, evidence.before, self.sighting)
-        lacking = bool(waiting and waiting.lacks_dice)
-        for split in groups.splits(self.sighting.new, bool(waiting), lacking):
+        amiss = bool(waiting and waiting.is_amiss)
+        for split in groups.splits(self.sighting.new, bool(waiting), amiss):
             if split.estimate - LUCK - (waiting.paid if waiting else 0) > self.budget:
                 break
             group = groups.group_of(split, unknown, hypothesis, evidence)
@@ -91,7 +91,8 @@ class _Search:
         sizes = waiting.sizes if waiting else range(self.game.rules.dice + 1)
         retried = bool(waiting and (waiting.retried or (group.has_new and not self.soon)))
         if waiting and group.has_new:
-            sizes = range(waiting.size, sizes.stop if waiting.lacks_dice else waiting.size + 1)
+            lacks_dice = len(waiting.placings) < waiting.size
+            sizes = range(waiting.size, sizes.stop if lacks_dice else waiting.size + 1)
         elif waiting:
             # A hand that comes later hides none of them.
             cover, lost = min(cover, waiting.cover), waiting.lost

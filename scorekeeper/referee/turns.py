@@ -64,9 +64,7 @@ def _passing(hypothesis: Hypothesis, size: int, evidence: Evidence) -> float | N
     if game.can_bank and not game.needs_to_win and game.keeps[0].next < game.rules.dice:
         short = log(STOP_AT[game.keeps[0].next] / max(game.turn_points, 1))
         cost += costs.TIMID * min(max(short, 0), 1)
-    if could_go_on:
-        return cost + costs.COULD_GO_ON
-    return cost - costs.SWEPT if hypothesis.whereabouts.swept else cost
+    return cost + costs.COULD_GO_ON if could_go_on else cost
 
 
 def _skips(game: Game, seats: Seats, side: float | None) -> Iterator[tuple[Game, float]]:

@@ -23,7 +23,7 @@ class Die(NamedTuple):
     face: int = UNKNOWN  # as it was thrown, whatever it shows now
     kept: bool = True  # before the last throw; otherwise it is of that throw
     moved: bool = True  # since the last throw, so that it may have been taken for another
-    turned: int = UNKNOWN  # the face that it last showed, once it has been put or knocked somewhere
+    turned: int = UNKNOWN  # the face that it last clearly showed, after it was put or knocked
 
     @property
     def shows(self) -> int:
@@ -59,11 +59,6 @@ class Whereabouts:
     @cached_property
     def known(self) -> frozenset[int]:
         return self.ignored | {die.placing for die in self.dice}
-
-    @property
-    def swept(self) -> bool:
-        """Every die has been pushed or set down since the last throw."""
-        return all(die.moved and die.face for die in self.dice)
 
     def following(self, game: Game, throw_id: int | None) -> "Whereabouts":
         """After people have changed the game. `throw_id` is that of the throw that lies here."""
@@ -116,7 +111,7 @@ class Whereabouts:
                 ignored.add(placing.id)
             else:
                 n = away.pop(taken)
-                turned = dice[n].turned if placing.doubt else placing.face  # unless poorly seen
+                turned = dice[n].turned if placing.doubt else placing.face
                 dice[n] = dice[n]._replace(placing=placing.id, moved=True, turned=turned)
         is_handful = not game.turn or len(turnings) >= len(dice) - 1
         shaken = costs.SHAKEN + costs.UNPRESSED * bool(game.turn)
@@ -178,8 +173,6 @@ class Whereabouts:
             beside.append(die.as_keeper(face)._replace(placing=die.placing if excused else unseen))
         if in_sight and lifted:
             cost, why = cost + costs.SOME_LIFTED, why or "some_lifted"
-        if keep and self.swept and not lying:
-            cost += costs.SWEPT
         if room:  # the dice that are still away are those that were thrown
             cost += costs.MIND_CHANGED * any(die.moved and die.face in keep for die in away)
         keepers = (die for die in away if room and die.face in scoring(game))

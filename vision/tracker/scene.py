@@ -103,10 +103,8 @@ class Scene:
         if old.state == "hidden":
             thrown_again = age > BRIEFLY and self.watcher.history(die).came["put"] < BARELY
             return same_face and (alike or (gap < UNMOVED and not thrown_again))
-        if old.came["raised"] > 0.5:  # unless it turns out to lie on the table after all
-            return alike and self.watcher.history(die).came["raised"] > BARELY
-        if alike:
-            return True
+        if alike or old.came["raised"] > 0.5:
+            return alike
         if age < SETTLING and die.confidence > CLEARLY:
             old.forget()
         return age < SETTLING or same_face

@@ -98,7 +98,7 @@ class Tracker:
         if scene.die_size and not size:
             self._reader.free_memory()
         thrown = [each.thrown > 0.5 for each in scene.placings if each.since == time]
-        if thrown:
+        if thrown:  # dice that were put down end the last throw, as a hand is at work
             self._thrown_at = time if any(thrown) else -math.inf
         side = scene.watcher.side if any(thrown) else None
         on_its_way = scene.unsteady and time - self._rolled_at < SECOND_LOOK

@@ -25,7 +25,8 @@ MAPS = (*WAYS, "bare", "struck", "hand", "lost", "right", "down")
 HAND, LOST = MAPS.index("hand"), MAPS.index("lost")
 
 USUAL_WIDTH = 9.0  # of a die in a thumbnail, until some have been read
-MISFIT = 1.11  # times that width may be out, before all is watched again
+OVERRATED = 1.11  # narrower dice count as this much wider, which makes the pictures smaller
+MISFIT = 1.11  # the factor by which the width may be wrong, before all is watched again
 LEAST_WIDTH = 3.5  # smaller dice would make the maps large and slow
 ONE_ARM = 0.5  # the length of the direction to the thrower, which is shorter if it is in doubt
 
@@ -70,8 +71,8 @@ class Watcher:
         """After each frame, so that little is left to do when dice stop."""
         zoom = motion.now.thumbnail.shape[1] / motion.now.frame.shape[1]
         width = max(die_size * zoom, LEAST_WIDTH) if die_size else self._width
-        if die_size and width < USUAL_WIDTH:  # small dice are shown a little smaller, to save time
-            width = min(width * MISFIT, USUAL_WIDTH)
+        if die_size and width < USUAL_WIDTH:
+            width = min(width * OVERRATED, USUAL_WIDTH)
         if not 1 / MISFIT < width / self._width < MISFIT:
             self._width = width
             self.clear()

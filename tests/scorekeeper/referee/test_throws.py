@@ -752,13 +752,13 @@ def test_dice_that_are_passed_on_in_two_handfuls_are_no_throw(tray):
     assert tray.standing == ([400, 0], 1, 50)
 
 
-def test_a_zero_is_marked_if_its_die_may_have_slipped_from_the_next_player(tray):
-    tray.throw("111556")
-    tray.move("111556")
+def test_dice_that_roll_after_all_six_were_sorted_are_never_dropped_in_silence(tray):
+    tray.throw("111246")
+    tray.move("111246")
     tray.take()
-    tray.throw("4")
-    tray.turn("134444")
-    assert tray.marks == ["stray"]
+    tray.throw("23", lost=0.9)
+    tray.turn("134446")
+    assert tray.marks == ["missing"]
 
 
 def test_a_die_that_is_thrown_after_all_six_were_sorted_still_counts(tray):

@@ -15,7 +15,7 @@ from vision.render.table import FPS, SimulatedTable
 from vision.tracker.__main__ import main as draw
 from vision.tracker.placing import Placing
 from vision.tracker.tracker import Tracker
-from vision.tracker.watcher import WAYS, History
+from vision.tracker.watcher import WAYS
 from vision.training.table.camera import Camera
 from vision.training.table.physics import Physics
 from vision.training.table.scene import Cube, Rig, Scene
@@ -186,15 +186,6 @@ def test_an_arm_that_has_long_rested_in_the_tray_hides_no_throw(watched):
     watched.land_at([(420, 100), (520, 160)])
     rests = watched.throw([2, 5])
     assert (came(rests), rests[-1].cover < 0.02) == ({"rolled": [2, 5]}, True)
-
-
-def test_dice_that_seemed_to_lie_on_a_hand_come_anew_once_they_plainly_do_not(watched):
-    watcher = watched.tracker.scene.watcher
-    on_a_hand = dict.fromkeys(WAYS, 0.0) | {"raised": 0.9, "put": 0.1}
-    watcher.history = lambda die: History(on_a_hand, bare=0, struck=0)
-    assert came(watched.throw([2, 5])) == {"raised": [2, 5]}
-    del watcher.history
-    assert came(watched.do(settle=5)) == {"rolled": [2, 5]}
 
 
 def test_poor_looks_at_a_die_do_not_spoil_a_clear_one():
