@@ -51,6 +51,7 @@ def scoring(game: Game) -> set[int]:
 class Whereabouts:
     dice: tuple[Die, ...]  # as many as the rules have
     ignored: frozenset[int] = frozenset()  # placings that are no die on the table, or a spare one
+    handful: tuple[float, ...] = ()  # the cost of each face set down since the table was last bare
 
     @classmethod
     def unknown(cls, game: Game) -> "Whereabouts":
@@ -93,7 +94,7 @@ class Whereabouts:
         dice, ignored, keepable = list(self.dice), set(self.ignored), scoring(game)
         away = [n for n, die in enumerate(dice) if die.placing not in sighting.lying]
         away.sort(key=lambda n: (dice[n].placing in sighting.hidden, dice[n].face not in keepable))
-        faces = {dice[n].shows for n in away}
+        faces, was_bare = {dice[n].shows for n in away}, len(away) == len(dice)
         witnesses, assumed, turnings, whys = [], 0.0, [], list[str]()
         for placing in sorted(
             placings, key=lambda each: (-round(each.real), each.face not in faces)
@@ -113,11 +114,11 @@ class Whereabouts:
                 n = away.pop(taken)
                 turned = dice[n].turned if placing.doubt else placing.face
                 dice[n] = dice[n]._replace(placing=placing.id, moved=True, turned=turned)
-        is_handful = not game.turn or len(turnings) >= len(dice) - 1
-        shaken = costs.SHAKEN + costs.UNPRESSED * bool(game.turn)
-        assumed += min(sum(turnings), shaken) if is_handful else sum(turnings)
+        earlier = () if was_bare else self.handful
+        handful = (*earlier, *turnings)
+        assumed += _turning(handful, game) - _turning(earlier, game)
         assumed += costs.PUT * ("tidied" in whys)
-        after = Whereabouts(tuple(sorted(dice)), frozenset(ignored))
+        after = Whereabouts(tuple(sorted(dice)), frozenset(ignored), handful if was_bare or earlier else ())
         return after, assumed + costs.together(witnesses), min(whys)
 
     def aside(self, game: Game, size: int, sighting: Sighting) -> Aside:
@@ -188,6 +189,14 @@ class Whereabouts:
         dice = tuple(sorted((*aside.dice, *thrown)))
         spare = (self.known & sighting.lying.keys()) - {die.placing for die in dice}
         return Whereabouts(dice, frozenset(spare | (self.ignored & sighting.hidden)))
+
+
+def _turning(faces: Sequence[float], game: Game) -> float:
+    """The cost of these dice's faces. Any may show on dice that are passed to the next player."""
+    if not game.turn:
+        return min(sum(faces), costs.SHAKEN)
+    nearly_all = len(faces) >= game.rules.dice - 1
+    return min(sum(faces), costs.SHAKEN + costs.UNPRESSED) if nearly_all else sum(faces)
 
 
 def _out_of_sight(die: Die, sighting: Sighting) -> bool:

@@ -778,3 +778,12 @@ def test_a_knock_is_marked_though_the_camera_is_fairly_sure_which_die_it_was(tra
     new[4] = replace(new[4], came=Came(rolled=1, knocked=0.12))
     tray.rest(new, knocked=knocked)
     assert (tray.game.turn_points, tray.marks) == (300, ["knock"])
+
+
+def test_a_heap_that_comes_in_sight_bit_by_bit_is_no_zero_after_a_forgotten_press(tray):
+    tray.throw("115556")
+    tray.take()
+    for faces in ("5", "25", "244"):
+        tray.throw(faces, "put", waits=False, after=0.7, cover=0.4)
+    tray.turn("123346")
+    assert tray.standing == ([700, 0], 1, 100)
