@@ -42,12 +42,6 @@ class Unfinished(NamedTuple):
     trouble: float = 0  # what it will cost for good, if another die does come
     retried: bool = False  # a die of it has been thrown again
 
-    @property
-    def is_amiss(self) -> bool:
-        """A die is missing or lies badly, so that people may well set it down by hand."""
-        badly = any(each.doubt in ("cocked", "cut off") for each in self.placings)
-        return badly or len(self.placings) < self.size
-
 
 @dataclass(frozen=True)
 class Hypothesis:

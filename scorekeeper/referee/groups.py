@@ -37,15 +37,15 @@ class Split(NamedTuple):
 
 
 @lru_cache(8)
-def splits(new: tuple[Placing, ...], joining: bool, amiss: bool) -> list[Split]:
+def splits(new: tuple[Placing, ...], joining: bool) -> list[Split]:
     """The likeliest choices of the ones that were thrown, the best first; and all, and none."""
     thrown, not_thrown = {}, {}
     for each in new:
         came = each.came
         assert came
         # A die that joins a throw may have been fetched, or be one of its own that was knocked.
-        fetched = came.put * exp(-costs.FETCHED) if amiss else 0
-        thrown[each.id] = costs.of(came.thrown + (fetched if joining else -came.knocked))
+        other_ways = came.put * exp(-costs.FETCHED) if joining else -came.knocked
+        thrown[each.id] = costs.of(came.thrown + other_ways)
         not_thrown[each.id] = costs.of(1 + came.knocked - came.thrown * each.real)
     dice, found = sorted(new, key=lambda each: -each.real)[:MOST_NEW], []
     for chosen in (c for count in range(len(dice) + 1) for c in combinations(dice, count)):

@@ -49,8 +49,7 @@ class _Search:
         hypothesis, evidence, waiting = self.hypothesis, self.evidence, self.waiting
         unknown = hypothesis.unknown(self.sighting)
         reread = faces.reread(hypothesis.whereabouts, evidence.before, self.sighting)
-        amiss = bool(waiting and waiting.is_amiss)
-        for split in groups.splits(self.sighting.new, bool(waiting), amiss):
+        for split in groups.splits(self.sighting.new, bool(waiting)):
             if split.estimate - LUCK - (waiting.paid if waiting else 0) > self.budget:
                 break
             group = groups.group_of(split, unknown, hypothesis, evidence)
