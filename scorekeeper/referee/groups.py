@@ -69,7 +69,7 @@ def group_of(
     others, cost, why = hypothesis.whereabouts.placed(
         rest, hypothesis.game, evidence.sighting, ways, thrown
     )
-    cost += split.cost + costs.INTERRUPTED * (mid_throw and why in HANDLED)
+    cost += split.cost + (costs.INTERRUPTED if mid_throw and why in HANDLED else 0)
     knocked = rest[0].face if why == "knock" and len(rest) == 1 else None
     return Group(split.thrown, cost, others, why, knocked)
 
@@ -77,7 +77,7 @@ def group_of(
 def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> Iterator[Group]:
     """The dice that have left a throw that waits were thrown again, or else still count."""
     trouble = min(waiting.trouble, costs.LATE) if soon else waiting.trouble
-    fixed = trouble * bool(new.placings) - waiting.paid
+    fixed = (trouble if new.placings else 0) - waiting.paid
     placings = [sighting.lying.get(each.id, each) for each in waiting.placings]
     lying = [each for each in placings if each.id in sighting.lying]
     taken = [
@@ -97,7 +97,7 @@ def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> I
     paid_for = not any(each.doubt for each in lying)
     again = costs.MORE_AGAIN * max(len(sound) - paid_for, 0)
     if not lying and len(sound) < waiting.size:
-        again = costs.ALL_AGAIN * bool(sound)
+        again = costs.ALL_AGAIN if sound else 0
     yield group(lying, again)
     for kept in {
         len(each): each for each in (placings, lying + sound) if len(each) > len(lying)

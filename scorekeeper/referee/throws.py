@@ -106,7 +106,8 @@ class _Search:
         for size in range(max(count, sizes.start), sizes.stop):
             why = "again" if size == count else "fetch"
             trouble = _trouble(placings, size, cover, lost, retried)
-            least = group.cost + trouble * (size > count)
+            missing = trouble if size > count else 0
+            least = group.cost + missing
             for thrower in self.throwers(size) if least - LUCK < self.budget else ():
                 if least + thrower.cost > self.budget:
                     continue
@@ -114,7 +115,7 @@ class _Search:
                 paid = thrower.cost + aside.cost + trouble
                 if why not in waits or paid < waits[why].paid:
                     waits[why] = unfinished._replace(size=size, paid=paid, trouble=trouble)
-                extra = trouble * (size > count) + TIE * (not group.has_new)
+                extra = missing if group.has_new else missing + TIE
                 left = self.budget - least - thrower.cost - aside.cost
                 guesses = (each for each in faces.guesses(placings, size) if each.cost < left)
                 whole += [self._whole(group, each, thrower, aside, extra) for each in guesses]
@@ -165,7 +166,7 @@ def _trouble(
     placings: Sequence[Placing], size: int, cover: float, lost: float, retried: bool
 ) -> float:
     """The cost that these dice are not yet the whole of a throw of this size."""
-    eased = costs.RETRY * retried
+    eased = costs.RETRY if retried else 0
     if len(placings) == size:
         return min(costs.AGAIN - eased, *map(faces.thrown_again, placings))
     more = costs.MORE_LOST * (size - len(placings) - 1)

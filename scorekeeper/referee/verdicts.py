@@ -81,7 +81,7 @@ def _position(answers: Sequence[Explanation], wanted: Explanation) -> int | None
 
 
 def _positions(answers: Sequence[Explanation], wanted: Sequence[Explanation]) -> tuple[int, ...]:
-    return tuple(sorted({n for each in wanted if (n := _position(answers, each)) is not None}))
+    return tuple(dict.fromkeys(n for each in wanted if (n := _position(answers, each)) is not None))
 
 
 def _extended(answers: Sequence[Explanation], more: Sequence[Explanation]) -> list[Explanation]:
@@ -130,21 +130,15 @@ def first(
     lead = costs.LIKELY / 2 if doubt.kind == "knock" else costs.LIKELY
     toss_up = bool(close) and close[0].cost < lead and not can_wait
     asks = toss_up or taken.why in WAITS + SURPRISES
+    best_first = [each.explanation for each in sorted(candidates, key=lambda each: each.total)]
     return Verdict(
         tuple(answers),
         answers.index(taken),
         "asked" if asks else "marked",
         doubt,
-        _positions(answers, others),
-        order=_best_first(answers, taken, candidates) if asks else (),
+        tuple(sorted(_positions(answers, others))),
+        order=_positions(answers, [taken, *best_first]) if asks else (),
     )
-
-
-def _best_first(
-    answers: Sequence[Explanation], taken: Explanation, candidates: list[Candidate]
-) -> tuple[int, ...]:
-    tried = [taken, *(each.explanation for each in sorted(candidates, key=lambda c: c.total))]
-    return tuple(dict.fromkeys(n for each in tried if (n := _position(answers, each)) is not None))
 
 
 def revised(

@@ -53,10 +53,6 @@ class Whereabouts:
     ignored: frozenset[int] = frozenset()  # placings that are no die on the table, or a spare one
     handful: tuple[float, ...] = ()  # the cost of each face set down since the table was last bare
 
-    @classmethod
-    def unknown(cls, game: Game) -> "Whereabouts":
-        return cls((Die(),) * game.rules.dice)
-
     @cached_property
     def known(self) -> frozenset[int]:
         return self.ignored | {die.placing for die in self.dice}
@@ -117,8 +113,10 @@ class Whereabouts:
         earlier = () if was_bare else self.handful
         handful = (*earlier, *turnings)
         assumed += _turning(handful, game) - _turning(earlier, game)
-        assumed += costs.PUT * ("tidied" in whys)
-        after = Whereabouts(tuple(sorted(dice)), frozenset(ignored), handful if was_bare or earlier else ())
+        assumed += costs.PUT if "tidied" in whys else 0
+        after = Whereabouts(
+            tuple(sorted(dice)), frozenset(ignored), handful if was_bare or earlier else ()
+        )
         return after, assumed + costs.together(witnesses), min(whys)
 
     def aside(self, game: Game, size: int, sighting: Sighting) -> Aside:
@@ -174,16 +172,13 @@ class Whereabouts:
             beside.append(die.as_keeper(face)._replace(placing=die.placing if excused else unseen))
         if in_sight and lifted:
             cost, why = cost + costs.SOME_LIFTED, why or "some_lifted"
-        if room:  # the dice that are still away are those that were thrown
-            cost += costs.MIND_CHANGED * any(die.moved and die.face in keep for die in away)
+        # The dice that are still away are those that were thrown.
+        if any(die.moved and die.face in keep for die in away):
+            cost += costs.MIND_CHANGED
         keepers = (die for die in away if room and die.face in scoring(game))
         blow = max((sighting.struck.get(die.placing, 0) for die in keepers), default=0)
-        return Aside(
-            cost + spare + costs.of(1 - min(blow, 0.95)),
-            why,
-            keep if in_sight else None,
-            tuple(beside),
-        )
+        cost += spare + costs.of(1 - min(blow, 0.95))
+        return Aside(cost, why, keep if in_sight else None, tuple(beside))
 
     def after(self, aside: Aside, thrown: Iterable[Die], sighting: Sighting) -> "Whereabouts":
         dice = tuple(sorted((*aside.dice, *thrown)))
@@ -193,10 +188,9 @@ class Whereabouts:
 
 def _turning(faces: Sequence[float], game: Game) -> float:
     """The cost of these dice's faces. Any may show on dice that are passed to the next player."""
-    if not game.turn:
-        return min(sum(faces), costs.SHAKEN)
-    nearly_all = len(faces) >= game.rules.dice - 1
-    return min(sum(faces), costs.SHAKEN + costs.UNPRESSED) if nearly_all else sum(faces)
+    if game.turn and len(faces) < game.rules.dice - 1:
+        return sum(faces)
+    return min(sum(faces), costs.SHAKEN + (costs.UNPRESSED if game.turn else 0))
 
 
 def _out_of_sight(die: Die, sighting: Sighting) -> bool:

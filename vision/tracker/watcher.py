@@ -118,5 +118,5 @@ class Watcher:
     @property
     def side(self) -> float | None:
         """Where the latest throw came from: degrees clockwise from the picture's right."""
-        way = complex(*self.maps[-2:].mean((1, 2)))
-        return float(np.angle(way, deg=True)) if abs(way) > ONE_ARM else None
+        right, down = self.maps[-2:].mean((1, 2))
+        return math.degrees(math.atan2(down, right)) if math.hypot(right, down) > ONE_ARM else None
