@@ -10,7 +10,7 @@ from math import exp, log
 # How far the best hypothesis must lead another that gives a different score.
 LIKELY = 1.5  # to be scored with a mark, and no question
 CLEAR = 4.0  # to be scored with no mark
-VERY_CLEAR = 5.2  # instead, if a die was knocked, or the other saves a turn from a zero
+VERY_CLEAR = 5.2  # instead, if a die was knocked, or the rival saves a turn from a zero
 OPEN = 7.0  # for dice to be no throw for good, with nothing in the log
 BEAM = 9.5  # for the other to be dropped
 

@@ -204,11 +204,11 @@ def _can_wait(beam: Beam, sighting: Sighting, waited: float) -> bool:
         for each in beam
         if each.cost < costs.CLEAR and (each.unfinished or each.score != best.score)
     ]
-    at_work = (sighting.moving or sighting.cover > A_HAND) and waited < MOMENT
-    if not any(h.unfinished or h.explanations[-1].steps for h in (best, *close)):
-        # A handful on a bare table is judged as a whole, since it may yet prove to be a throw.
-        return at_work and len(sighting.new) == len(sighting.lying)
-    return bool(close and (at_work or (close[0].unfinished and close[0].cost < costs.LIKELY)))
+    if not close or not any(h.unfinished or h.explanations[-1].steps for h in (best, *close)):
+        return False
+    may_come = close[0].unfinished and close[0].cost < costs.LIKELY
+    at_work = sighting.moving or sighting.cover > A_HAND
+    return bool(may_come or (at_work and waited < MOMENT))
 
 
 def _as_named(memory: Memory, game: Game, sighting: Sighting) -> Memory:

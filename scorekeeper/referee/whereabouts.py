@@ -51,7 +51,8 @@ def scoring(game: Game) -> set[int]:
 class Whereabouts:
     dice: tuple[Die, ...]  # as many as the rules have
     ignored: frozenset[int] = frozenset()  # placings that are no die on the table, or a spare one
-    handful: tuple[float, ...] = ()  # the cost of each face set down since the table was last bare
+    # If dice have been set down on a bare table since the last throw: the cost of each one's face.
+    handful_costs: tuple[float, ...] = ()
 
     @cached_property
     def known(self) -> frozenset[int]:
@@ -110,7 +111,7 @@ class Whereabouts:
                 n = away.pop(taken)
                 turned = dice[n].turned if placing.doubt else placing.face
                 dice[n] = dice[n]._replace(placing=placing.id, moved=True, turned=turned)
-        earlier = () if was_bare else self.handful
+        earlier = () if was_bare else self.handful_costs
         handful = (*earlier, *turnings)
         assumed += _turning(handful, game) - _turning(earlier, game)
         assumed += costs.PUT if "tidied" in whys else 0
@@ -186,11 +187,11 @@ class Whereabouts:
         return Whereabouts(dice, frozenset(spare | (self.ignored & sighting.hidden)))
 
 
-def _turning(faces: Sequence[float], game: Game) -> float:
-    """The cost of these dice's faces. Any may show on dice that are passed to the next player."""
-    if game.turn and len(faces) < game.rules.dice - 1:
-        return sum(faces)
-    return min(sum(faces), costs.SHAKEN + (costs.UNPRESSED if game.turn else 0))
+def _turning(face_costs: Sequence[float], game: Game) -> float:
+    """Dice are being passed on, with any faces, if the turn is over or nearly all of them come."""
+    if game.turn and len(face_costs) < game.rules.dice - 1:
+        return sum(face_costs)
+    return min(sum(face_costs), costs.SHAKEN + (costs.UNPRESSED if game.turn else 0))
 
 
 def _out_of_sight(die: Die, sighting: Sighting) -> bool:
