@@ -27,13 +27,13 @@ from scorekeeper.referee.referee import Memory, Ruling, Step, rule, settle, writ
 from scorekeeper.referee.seats import Seats
 from scorekeeper.referee.sighting import Placing, certainly
 from scorekeeper.referee.verdicts import OpenMove
-from scorekeeper.referee.whereabouts import NOWHERE, Die, Whereabouts
+from scorekeeper.referee.whereabouts import NOWHERE, Whereabouts
 from scorekeeper.rules.dice import without
 
 
 def begin(log: Log) -> Memory:
     """If the last move is a bank, the next throw may yet show that its press was a mistake."""
-    first = Hypothesis(log.game, Whereabouts((Die(),) * log.game.rules.dice))
+    first = Hypothesis(log.game, Whereabouts.unknown(log.game))
     memory = _following(Memory((first,)), log)
     if log.moves[-1:] != (Bank(),) or log.asked:
         return memory

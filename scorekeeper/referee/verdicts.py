@@ -130,14 +130,17 @@ def first(
     lead = costs.LIKELY / 2 if doubt.kind == "knock" else costs.LIKELY
     toss_up = bool(close) and close[0].cost < lead and not can_wait
     asks = toss_up or taken.why in WAITS + SURPRISES
-    best_first = [each.explanation for each in sorted(candidates, key=lambda each: each.total)]
+    order: tuple[int, ...] = ()
+    if asks:
+        best_first = sorted(candidates, key=lambda each: each.total)
+        order = _positions(answers, [taken, *(each.explanation for each in best_first)])
     return Verdict(
         tuple(answers),
         answers.index(taken),
         "asked" if asks else "marked",
         doubt,
         tuple(sorted(_positions(answers, others))),
-        order=_positions(answers, [taken, *best_first]) if asks else (),
+        order=order,
     )
 
 

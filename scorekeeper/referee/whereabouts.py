@@ -54,6 +54,10 @@ class Whereabouts:
     # If dice have been set down on a bare table since the last throw: the cost of each one's face.
     handful_costs: tuple[float, ...] = ()
 
+    @classmethod
+    def unknown(cls, game: Game) -> "Whereabouts":
+        return cls((Die(),) * game.rules.dice)
+
     @cached_property
     def known(self) -> frozenset[int]:
         return self.ignored | {die.placing for die in self.dice}

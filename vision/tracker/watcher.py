@@ -70,12 +70,13 @@ class Watcher:
     def follow(self, motion: Motion, die_size: float | None = None) -> None:
         """After each frame, so that little is left to do when dice stop."""
         zoom = motion.now.thumbnail.shape[1] / motion.now.frame.shape[1]
-        width = max(die_size * zoom, LEAST_WIDTH) if die_size else self._width
-        if die_size and width < USUAL_WIDTH:
-            width = min(width * OVERRATED, USUAL_WIDTH)
-        if not 1 / MISFIT < width / self._width < MISFIT:
-            self._width = width
-            self.clear()
+        if die_size:
+            width = max(die_size * zoom, LEAST_WIDTH)
+            if width < USUAL_WIDTH:
+                width = min(width * OVERRATED, USUAL_WIDTH)
+            if not 1 / MISFIT < width / self._width < MISFIT:
+                self._width = width
+                self.clear()
         self._cells = zoom * DIE / self._width / CELL  # to a pixel of the frame
         for time, thumbnail in motion.kept:
             if time > self._time:
