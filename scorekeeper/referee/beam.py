@@ -35,12 +35,13 @@ class Unfinished(NamedTuple):
     placings: tuple[Placing, ...]
     size: int  # that it will have if another die comes; if it lacks dice, the least
     sizes: range  # that it may have at all
+    unseen: float = 0  # the cost so far of a roll that the camera did not see
     side: float | None = None
     cover: float = 0  # the least since they came
     lost: float = 0  # the chance that a die rolled out of the picture
+    retried: bool = False  # a die of it has been thrown again
     paid: float = 0  # the part of its hypothesis's cost that is worked out anew with each sighting
     trouble: float = 0  # what it will cost for good, if another die does come
-    retried: bool = False  # a die of it has been thrown again
 
 
 @dataclass(frozen=True)

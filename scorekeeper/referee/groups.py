@@ -24,6 +24,7 @@ class Group(NamedTuple):
     others: Whereabouts  # with the new placings that are not in the group
     why: str  # the boldest assumption about those
     knocked: int | None  # the face of the one of those that was knocked
+    unseen: float  # as in `Split`
 
     @property
     def has_new(self) -> bool:
@@ -33,7 +34,8 @@ class Group(NamedTuple):
 class Split(NamedTuple):
     estimate: float  # of its whole cost, by the camera alone
     thrown: tuple[Placing, ...]
-    cost: float  # that those were thrown
+    cost: float  # that those are dice, and were thrown
+    unseen: float  # the part of that which is for a roll that the camera did not see
 
 
 @lru_cache(8)
@@ -50,10 +52,10 @@ def splits(new: tuple[Placing, ...], joining: bool) -> list[Split]:
     dice, found = sorted(new, key=lambda each: -each.real)[:MOST_NEW], []
     for chosen in (c for count in range(len(dice) + 1) for c in combinations(dice, count)):
         ids = {each.id for each in chosen}
-        cost = min(costs.together([thrown[each] for each in ids]), costs.UNSEEN_ROLL)
-        cost += sum(costs.of(each.real) for each in chosen)
+        unseen = min(costs.together([thrown[each] for each in ids]), costs.UNSEEN_ROLL)
+        cost = unseen + sum(costs.of(each.real) for each in chosen)
         others = costs.together([not_thrown[each] for each in not_thrown.keys() - ids])
-        found.append(Split(cost + others, chosen, cost))
+        found.append(Split(cost + others, chosen, cost, unseen))
     likeliest = sorted(found[1:-1], key=lambda each: each.estimate)[:SPLITS]
     return sorted([*found[:1], *found[1:][-1:], *likeliest], key=lambda each: each.estimate)
 
@@ -71,13 +73,16 @@ def group_of(
     )
     cost += split.cost + (costs.INTERRUPTED if mid_throw and why in HANDLED else 0)
     knocked = rest[0].face if why == "knock" and len(rest) == 1 else None
-    return Group(split.thrown, cost, others, why, knocked)
+    return Group(split.thrown, cost, others, why, knocked, split.unseen)
 
 
 def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> Iterator[Group]:
     """The dice that have left a throw that waits were thrown again, or else still count."""
     trouble = min(waiting.trouble, costs.LATE) if soon else waiting.trouble
     fixed = (trouble if new.placings else 0) - waiting.paid
+    if soon:  # it is one roll, however many sightings show its dice
+        fixed -= max(waiting.unseen + new.unseen - costs.UNSEEN_ROLL, 0)
+        new = new._replace(unseen=min(waiting.unseen + new.unseen, costs.UNSEEN_ROLL))
     placings = [sighting.lying.get(each.id, each) for each in waiting.placings]
     lying = [each for each in placings if each.id in sighting.lying]
     taken = [

@@ -101,7 +101,9 @@ class _Search:
                 throw = waiting._replace(cover=cover, paid=paid, trouble=trouble)
                 return [self._waiting(group, throw, "no_throw")]
         placings = tuple(each.again for each in group.placings)
-        unfinished = Unfinished(placings, count, sizes, self.side, cover, lost, retried=retried)
+        unfinished = Unfinished(
+            placings, count, sizes, group.unseen, self.side, cover, lost, retried
+        )
         whole, waits = [], dict[str, Unfinished]()
         for size in range(max(count, sizes.start), sizes.stop):
             why = "again" if size == count else "fetch"

@@ -78,6 +78,12 @@ class Whereabouts:
         ]
         return (True, False) in last or (False, True) not in last
 
+    @property
+    def has_a_turned_die(self) -> bool:
+        """Of the last throw. If most of the dice have moved, they are only being passed on."""
+        moved = [die for die in self.dice if die.moved and not die.kept]
+        return 2 * len(moved) <= len(self.dice) and any(die.shows != die.face for die in moved)
+
     def placed(
         self,
         placings: Sequence[Placing],
@@ -158,11 +164,12 @@ class Whereabouts:
             else:
                 odd.append(die)
         for die in odd:
+            no_die = costs.of(1 - sighting.lying[die.placing].real) if die.face else 0
             if die.moved and (pool := now or earlier):
                 cost += costs.TURNED + costs.MIXED_UP
                 beside.append(die.as_keeper(pool.pop()))
-            elif die.face == UNKNOWN or sighting.lying[die.placing].real < 0.5:
-                spare = costs.SPARE
+            elif costs.SPARE + no_die < costs.CLEAR:
+                spare = max(spare, costs.SPARE + no_die)
             else:
                 cost, why = cost + costs.LEFTOVER, "leftover"
         in_sight = len(now) < len(keep)

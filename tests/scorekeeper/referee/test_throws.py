@@ -787,3 +787,24 @@ def test_a_heap_that_comes_in_sight_bit_by_bit_is_no_zero_after_a_forgotten_pres
         tray.throw(faces, "put", waits=False, after=0.7, cover=0.4)
     tray.turn("123346")
     assert tray.standing == ([700, 0], 1, 100)
+
+
+def test_a_drop_that_looked_like_dice_set_down_bit_by_bit_counts_once_people_play_on(tray):
+    tray.turn("111234")
+    tray.press()
+    tray.take()
+    tray.throw("25", "put", waits=False, cover=0.3, moving=True)
+    tray.throw("33", "put", waits=False, after=0.4, cover=0.2, moving=True)
+    tray.throw("45", "put", waits=False, after=0.4)
+    tray.take("2334")
+    tray.throw("3445")
+    assert tray.standing == ([1000, 0], 1, 150)
+
+
+def test_a_pattern_in_the_cloth_that_was_taken_for_a_die_holds_up_no_throw(tray):
+    tray.throw("122346")
+    tray.take("6")
+    tray.rest([replace(tray.new("6", "put")[0], real=0.85, doubt="unclear")])
+    tray.lift("2234")
+    tray.throw("23455")
+    assert (tray.standing, tray.asking) == (([0, 0], 0, 200), None)
