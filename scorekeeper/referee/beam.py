@@ -35,7 +35,7 @@ class Unfinished(NamedTuple):
     placings: tuple[Placing, ...]
     size: int  # that it will have if another die comes; if it lacks dice, the least
     sizes: range  # that it may have at all
-    unseen: float = 0  # the cost so far of a roll that the camera did not see
+    roll_cost: float = 0  # what the camera's doubt that its dice rolled has cost so far
     side: float | None = None
     cover: float = 0  # the least since they came
     lost: float = 0  # the chance that a die rolled out of the picture

@@ -29,7 +29,7 @@ SHAKEN = 0.7  # instead, once for a handful that is passed on, however many sigh
 UNPRESSED = 1.5  # on top of that, if nobody has pressed yet
 PHANTOM = 1.5  # something is no die, on top of what the camera says
 EXTRA = 7.0  # there is a die too many
-SPARE = 1.5  # instead, if it has never been thrown, or on top of the chance that it is no die
+SPARE = 1.5  # instead, if it has never been thrown
 STRAY = 9.0  # dice rolled, but were not part of the game
 AFTER_THE_END = 3.0  # instead, once the game is won
 FUMBLE = 4.6  # instead, one slipped from the hand
@@ -75,7 +75,6 @@ SKIPPED_ODDLY = 7.5  # over several, over the only opponent, or with nothing to 
 STRAY_PRESS = 4.2  # it was a mistake, and the turn goes on
 IDLE_PRESS = 3.8  # with nothing to bank
 PRESS_AFTER_ZERO = 1.5  # instead, just after a throw that cannot be banked
-BANKS_TURNED = 3.0  # on top, if a die of the throw has come to show another face
 QUICK_BANK = 1.5  # a press just after a forgotten one is not late, but the next player's own
 
 

@@ -24,7 +24,7 @@ class Group(NamedTuple):
     others: Whereabouts  # with the new placings that are not in the group
     why: str  # the boldest assumption about those
     knocked: int | None  # the face of the one of those that was knocked
-    unseen: float  # as in `Split`
+    roll_cost: float  # the part of the cost that is for the camera's doubt that they rolled
 
     @property
     def has_new(self) -> bool:
@@ -35,7 +35,7 @@ class Split(NamedTuple):
     estimate: float  # of its whole cost, by the camera alone
     thrown: tuple[Placing, ...]
     cost: float  # that those are dice, and were thrown
-    unseen: float  # the part of that which is for a roll that the camera did not see
+    roll_cost: float  # the part of that which is for their having been thrown
 
 
 @lru_cache(8)
@@ -52,10 +52,10 @@ def splits(new: tuple[Placing, ...], joining: bool) -> list[Split]:
     dice, found = sorted(new, key=lambda each: -each.real)[:MOST_NEW], []
     for chosen in (c for count in range(len(dice) + 1) for c in combinations(dice, count)):
         ids = {each.id for each in chosen}
-        unseen = min(costs.together([thrown[each] for each in ids]), costs.UNSEEN_ROLL)
-        cost = unseen + sum(costs.of(each.real) for each in chosen)
+        roll_cost = min(costs.together([thrown[each] for each in ids]), costs.UNSEEN_ROLL)
+        cost = roll_cost + sum(costs.of(each.real) for each in chosen)
         others = costs.together([not_thrown[each] for each in not_thrown.keys() - ids])
-        found.append(Split(cost + others, chosen, cost, unseen))
+        found.append(Split(cost + others, chosen, cost, roll_cost))
     likeliest = sorted(found[1:-1], key=lambda each: each.estimate)[:SPLITS]
     return sorted([*found[:1], *found[1:][-1:], *likeliest], key=lambda each: each.estimate)
 
@@ -73,7 +73,7 @@ def group_of(
     )
     cost += split.cost + (costs.INTERRUPTED if mid_throw and why in HANDLED else 0)
     knocked = rest[0].face if why == "knock" and len(rest) == 1 else None
-    return Group(split.thrown, cost, others, why, knocked, split.unseen)
+    return Group(split.thrown, cost, others, why, knocked, split.roll_cost)
 
 
 def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> Iterator[Group]:
@@ -81,8 +81,8 @@ def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> I
     trouble = min(waiting.trouble, costs.LATE) if soon else waiting.trouble
     fixed = (trouble if new.placings else 0) - waiting.paid
     if soon:  # it is one roll, however many sightings show its dice
-        fixed -= max(waiting.unseen + new.unseen - costs.UNSEEN_ROLL, 0)
-        new = new._replace(unseen=min(waiting.unseen + new.unseen, costs.UNSEEN_ROLL))
+        fixed -= max(waiting.roll_cost + new.roll_cost - costs.UNSEEN_ROLL, 0)
+        new = new._replace(roll_cost=min(waiting.roll_cost + new.roll_cost, costs.UNSEEN_ROLL))
     placings = [sighting.lying.get(each.id, each) for each in waiting.placings]
     lying = [each for each in placings if each.id in sighting.lying]
     taken = [

@@ -24,8 +24,6 @@ def _candidates(hypothesis: Hypothesis, delay: float | None) -> Iterator[Candida
     def candidate(explanation: Explanation, cost: float) -> Candidate:
         if hypothesis.unfinished:  # nobody presses before their throw is finished
             cost += costs.STRAY
-        elif hypothesis.whereabouts.has_a_turned_die:
-            cost += costs.BANKS_TURNED
         return Candidate(hypothesis, explanation, cost, {"unfinished": None})
 
     if last.passes and delay is not None and delay < LATE:

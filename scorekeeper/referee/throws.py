@@ -1,6 +1,7 @@
 """Lists the explanations of one sighting: no throw, a throw, or a throw that is not finished."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from math import inf
 
 from scorekeeper.game.moves import Explanation
@@ -41,9 +42,9 @@ class _Search:
         self.hypothesis, self.evidence, self.budget = hypothesis, evidence, budget
         self.game, self.sighting = hypothesis.game, evidence.sighting
         self.waiting = waiting = hypothesis.unfinished
-        self.side = waiting.side if waiting and waiting.side is not None else self.sighting.side
-        self.soon = self.sighting.time < hypothesis.landed + SOON
-        self._throwers: dict[int, list[turns.Thrower]] = {}
+        side = waiting.side if waiting and waiting.side is not None else self.sighting.side
+        self.side, self.soon = side, self.sighting.time < hypothesis.landed + SOON
+        self.throwers = cache(lambda size: [*turns.throwers(hypothesis, evidence, side, size)])
 
     def candidates(self) -> Iterator[Candidate]:
         hypothesis, evidence, waiting = self.hypothesis, self.evidence, self.waiting
@@ -95,15 +96,13 @@ class _Search:
         elif waiting:
             # A hand that comes later hides none of them.
             cover, lost = min(cover, waiting.cover), waiting.lost
-            if _looks(group.placings) == _looks(waiting.placings):
+            if [p.looks for p in group.placings] == [p.looks for p in waiting.placings]:
                 trouble = _trouble(group.placings, waiting.size, cover, lost, retried)
                 paid = waiting.paid - waiting.trouble + trouble
                 throw = waiting._replace(cover=cover, paid=paid, trouble=trouble)
                 return [self._waiting(group, throw, "no_throw")]
         placings = tuple(each.again for each in group.placings)
-        unfinished = Unfinished(
-            placings, count, sizes, group.unseen, self.side, cover, lost, retried
-        )
+        throw = Unfinished(placings, count, sizes, group.roll_cost, self.side, cover, lost, retried)
         whole, waits = [], dict[str, Unfinished]()
         for size in range(max(count, sizes.start), sizes.stop):
             why = "again" if size == count else "fetch"
@@ -116,7 +115,7 @@ class _Search:
                 aside = group.others.aside(thrower.game, size, self.sighting)
                 paid = thrower.cost + aside.cost + trouble
                 if why not in waits or paid < waits[why].paid:
-                    waits[why] = unfinished._replace(size=size, paid=paid, trouble=trouble)
+                    waits[why] = throw._replace(size=size, paid=paid, trouble=trouble)
                 extra = missing if group.has_new else missing + TIE
                 left = self.budget - least - thrower.cost - aside.cost
                 guesses = (each for each in faces.guesses(placings, size) if each.cost < left)
@@ -125,12 +124,6 @@ class _Search:
             self._waiting(group, each, why if group.has_new else "no_throw")
             for why, each in waits.items()
         ]
-
-    def throwers(self, size: int) -> list[turns.Thrower]:
-        if size not in self._throwers:
-            found = turns.throwers(self.hypothesis, self.evidence, self.side, size)
-            self._throwers[size] = list(found)
-        return self._throwers[size]
 
     def _landed(self, group: Group) -> float:
         return self.sighting.time if group.has_new else self.hypothesis.landed
@@ -158,10 +151,6 @@ class _Search:
         }
         cost = group.cost + guess.cost + thrower.cost + aside.cost + extra
         return Candidate(self.hypothesis, taken, cost, changes)
-
-
-def _looks(placings: Sequence[Placing]) -> list[object]:
-    return [each.looks for each in placings]
 
 
 def _trouble(

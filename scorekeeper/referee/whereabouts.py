@@ -78,12 +78,6 @@ class Whereabouts:
         ]
         return (True, False) in last or (False, True) not in last
 
-    @property
-    def has_a_turned_die(self) -> bool:
-        """Of the last throw. If most of the dice have moved, they are only being passed on."""
-        moved = [die for die in self.dice if die.moved and not die.kept]
-        return 2 * len(moved) <= len(self.dice) and any(die.shows != die.face for die in moved)
-
     def placed(
         self,
         placings: Sequence[Placing],
@@ -124,7 +118,7 @@ class Whereabouts:
         earlier = () if was_bare else self.handful_costs
         handful = (*earlier, *turnings)
         assumed += _turning(handful, game) - _turning(earlier, game)
-        assumed += costs.PUT if "tidied" in whys else 0
+        assumed += costs.PUT if "tidied" in whys and not earlier else 0
         after = Whereabouts(
             tuple(sorted(dice)), frozenset(ignored), handful if was_bare or earlier else ()
         )
@@ -164,12 +158,11 @@ class Whereabouts:
             else:
                 odd.append(die)
         for die in odd:
-            no_die = costs.of(1 - sighting.lying[die.placing].real) if die.face else 0
             if die.moved and (pool := now or earlier):
                 cost += costs.TURNED + costs.MIXED_UP
                 beside.append(die.as_keeper(pool.pop()))
-            elif costs.SPARE + no_die < costs.CLEAR:
-                spare = max(spare, costs.SPARE + no_die)
+            elif die.face == UNKNOWN or sighting.lying[die.placing].real < 0.5:
+                spare = costs.SPARE
             else:
                 cost, why = cost + costs.LEFTOVER, "leftover"
         in_sight = len(now) < len(keep)

@@ -294,26 +294,3 @@ def test_a_press_before_the_last_die_shows_leaves_a_mark_whatever_is_seen_later(
     tray.lying[-1] = replace(tray.lying[-1], chances=certainly(3), doubt=None)
     tray.throw("1", after=0.2)
     assert tray.marks
-
-
-def test_a_press_is_for_the_faces_that_lie_there_if_one_die_may_have_been_thrown_again(tray):
-    tray.throw("112355")
-    tray.take("5")
-    tray.throw("1", chance=0.9)
-    tray.press()
-    assert tray.standing == ([1050, 0], 1, 0)
-    assert tray.marks
-
-
-def test_a_die_that_is_turned_over_by_hand_before_the_press_changes_no_score(tray):
-    tray.throw("112355")
-    tray.move("5", showing="1")
-    tray.press()
-    assert tray.standing == ([300, 0], 1, 0)
-
-
-def test_a_press_after_the_dice_were_passed_on_with_other_faces_leaves_no_mark(tray):
-    tray.throw("112355")
-    tray.move("112355", showing="144466")
-    tray.press()
-    assert (tray.standing, tray.marks) == (([300, 0], 1, 0), [])

@@ -801,10 +801,11 @@ def test_a_drop_that_looked_like_dice_set_down_bit_by_bit_counts_once_people_pla
     assert tray.standing == ([1000, 0], 1, 150)
 
 
-def test_a_pattern_in_the_cloth_that_was_taken_for_a_die_holds_up_no_throw(tray):
-    tray.throw("122346")
-    tray.take("6")
-    tray.rest([replace(tray.new("6", "put")[0], real=0.85, doubt="unclear")])
-    tray.lift("2234")
-    tray.throw("23455")
-    assert (tray.standing, tray.asking) == (([0, 0], 0, 200), None)
+def test_a_heap_that_is_passed_on_bit_by_bit_leaves_no_mark(tray):
+    tray.turn("111234")
+    tray.press()
+    tray.take()
+    for faces in ("22", "34", "66"):
+        tray.throw(faces, "put", waits=False, after=0.6, cover=0.3, moving=True)
+    tray.turn("123346")
+    assert (tray.standing, tray.marks) == (([1000, 0], 1, 100), [])
