@@ -31,7 +31,6 @@ SMALL, AMPLE, LARGE = 11, 16, 42
 WEAK = 0.22  # a finder's score; real dice are rarely below 0.4
 MAX_PLACES = 60  # bounds the time spent on a picture full of look-alikes
 DECIDED = 0.95  # a judgement this clear needs no closer look
-LEANING = 0.1  # the chance of a steep face, whose tilt is underrated until it is well centred
 LARGE_PIP = (0.3, 0.7)  # of a die's width: the finder can take such a 1 for a whole die
 
 
@@ -135,7 +134,7 @@ class Reader:
         """
         shift = np.abs(judgements.places - places[:, :3]).max(1) / places[:, 2]
         unsettled = (judgements.chances.max(1) < DECIDED) | (shift > 0.2)
-        unsettled |= (judgements.covered > COVERED) | (judgements.steep > LEANING)
+        unsettled |= judgements.covered > COVERED
         dismissed = judgements.chances[:, 0] > DECIDED
         again = np.where(dismissed, places[:, 3] > PROMISING, unsettled)
         if again.any():

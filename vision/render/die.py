@@ -59,6 +59,7 @@ class Sprite:
     paint: Array
     alpha: Array
     top_face: Array  # where the top face is
+    top_pips: Array  # and where its pips are
     top_offset: Array  # pixels from the sprite's centre to the top face's
     through: Array  # the share of the table's colour that adds to the paint
 
@@ -271,12 +272,12 @@ def trace(
         return cv2.resize(layers.reshape(fine, fine, -1), (width,) * 2, None, 0, 0, cv2.INTER_AREA)
 
     small = picture(paint, np.ones_like(pip))
-    top = np.zeros(fine * fine, np.float32)
-    top[hit] = (axis == 2) & (np.abs(point[:2]).max(0) < 0.8)
+    top = picture((axis == 2) & (np.abs(point[:2]).max(0) < 0.8), (axis == 2) * pip)
     return Sprite(
         paint=small[..., :3] / np.maximum(small[..., 3:], 1e-3),
         alpha=small[..., 3].clip(0, 1) * (1 - 0.15 * style.clear),
-        top_face=cv2.resize(top.reshape(fine, fine), (width, width)),
+        top_face=top[..., 0],
+        top_pips=top[..., 1],
         top_offset=pose[:2, 2] * size / 2,
         through=picture(through * (1 - ink)) if style.glass else BLACK,
     )

@@ -78,6 +78,8 @@ def any_dice(rng: Rng) -> Style:
         return style
     if rng.random() < 0.2:
         style = replace(style, wear=rng.uniform(0.2, 0.75))
+    if rng.random() < 0.25:  # mother-of-pearl, whose bright patches are easily taken for pips
+        style = replace(style, marble=rng.uniform(0.05, 0.25))
     if rng.random() < 0.25:
         style = replace(style, sheen=rng.uniform(0.1, 0.6))
     extra = rng.random()

@@ -1,8 +1,8 @@
 """The reader's nets and the tracker's in PyTorch, and their losses.
 
 In OpenCV, widths that are multiples of 16 are quickest, and so is a first layer whose patches do
-not overlap. A finder with such a layer and half the width saved a third of its time, but took
-far more clutter for dice.
+not overlap. But with such a layer and half the width, a finder takes far more clutter for dice,
+and a judge misreads more marbled ones.
 """
 
 import math
@@ -47,11 +47,6 @@ class Net(nn.Module):
     example: dict[str, tuple[int, ...]]  # the shape of each input
     outputs: tuple[str, ...] = ("maps",)
     varying = {2: "height", 3: "width"}  # those of its sides that may have any length
-    body: nn.Module
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        out: Tensor = self.body(inputs)
-        return out
 
     def loss(self, *batch: Tensor) -> Tensor:
         raise NotImplementedError
@@ -112,26 +107,29 @@ class Judge(Net):
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = nn.Sequential(
-            _layer(3, 16, 2, 2),
-            _layer(16, 16, 3),
-            _halving(16, 32, 32, 32),
-            _halving(32, 64, 64, 64),
-            _layer(64, 128, 5),
-            _layer(128, 128, 1),
-            nn.Conv2d(128, 14, 1),
+        self.fine = nn.Sequential(_halving(3, 32, 32), _halving(32, 48, 48, 48))
+        self.head = nn.Sequential(
+            _halving(48, 64, 64), _layer(64, 128, 5), _layer(128, 128, 1), nn.Conv2d(128, 14, 1)
         )
+        # It also learns to point out each pip, which teaches it sooner what is not one.
+        pips = nn.Conv2d(48, 4, 1)
+        nn.init.constant_(pips.bias, -3)  # type: ignore[arg-type]
+        self.pips = nn.Sequential(pips, nn.PixelShuffle(2), nn.Flatten())
+
+    def forward(self, crops: Tensor) -> Tensor:
+        out: Tensor = self.head(self.fine(crops))
+        return out
 
     def loss(self, *batch: Tensor) -> Tensor:
         crops, truth = batch
-        out, known = self(standardised(_packed(crops))).flatten(1).float(), ~truth[:, 1:].isnan()
-        rest = truth[:, 1:].nan_to_num()
-        face = functional.cross_entropy(
-            out[:, :7], truth[:, 0].long(), reduction="none", label_smoothing=SMOOTHING
-        )
-        flags = _surprise(out[:, 7:9], rest[:, :2], known[:, :2] * 2.0)
-        shape = functional.smooth_l1_loss(out[:, 9:], rest[:, 2:], reduction="none", beta=0.04)
-        return face.mean() + flags + 1.2 * (shape * known[:, 2:]).sum(1).mean()
+        fine = self.fine(standardised(_packed(crops)))
+        out = self.head(fine).flatten(1).float()
+        true, known = truth.nan_to_num(), (~truth.isnan()).float()
+        face = functional.cross_entropy(out[:, :7], true[:, 0].long(), label_smoothing=SMOOTHING)
+        flags = _surprise(out[:, 7:9], true[:, 1:3], known[:, 1:3])
+        shape = functional.smooth_l1_loss(out[:, 9:], true[:, 3:8], reduction="none", beta=0.04)
+        pips = _surprise(self.pips(fine).float(), true[:, 8:], known[:, 8:])
+        return face + 2 * flags + 1.2 * (shape * known[:, 3:8]).sum(1).mean() + 15 * pips
 
 
 class Watcher(UNet):

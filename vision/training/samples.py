@@ -5,7 +5,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from vision.reader.nets import STRIDE, cut
+from vision.reader.nets import CROP, STRIDE, cut
 from vision.reading import Array
 from vision.render.paint import Rng, log_uniform
 from vision.training.scenes import COVERED, FACE, SIZE, TILT_X, TILT_Y, LabelledPicture
@@ -13,6 +13,8 @@ from vision.training.scenes import COVERED, FACE, SIZE, TILT_X, TILT_Y, Labelled
 WINDOW = 96  # pixels across one example for the finder
 CELLS = np.arange(WINDOW // STRIDE, dtype=np.float32) + 0.5
 NOT_A_DIE = 0
+PIP_MAP = CROP // 2  # cells across the map of a crop's pips
+OFF_CENTRE = 0.29  # die widths along each side, at the most: the finder may mark one pip of a 2
 UPRIGHT = 0.6  # the share of oblique views that stay so; the rest teach a lean to any side
 WIDEST_VIEW = 38  # degrees from a usual lens's axis to the corner of its picture
 
@@ -122,8 +124,9 @@ def _near_edge(
 
 
 def for_judge(scene: LabelledPicture, rng: Rng) -> tuple[Array, Array] | None:
-    """A crop, and its face, cover, steepness, offset, log size and tilt; None for no luck."""
+    """A crop, and its face, cover, steepness, offset, log size, tilt and pips; or None."""
     turn, matrix = _distortion(scene, rng.uniform(0, 2 * np.pi), rng)
+    pips = np.full(PIP_MAP**2, np.nan)
     if rng.random() < 0.36 or not len(scene.dice):
         x, y, size = _decoy(scene, rng)
         if not is_clear_of_dice(scene, x, y, size):
@@ -139,14 +142,17 @@ def for_judge(scene: LabelledPicture, rng: Rng) -> tuple[Array, Array] | None:
         lean = np.degrees(np.hypot(*tilt))
         if 1 < lean < WIDEST_VIEW and rng.random() < 0.4:
             matrix = _off_axis(tilt) @ matrix
-        offset, growth = rng.normal(0, 0.085, 2).clip(-0.22, 0.22), rng.normal(0, 0.14)
+        offset = (0.07 * rng.standard_t(3, 2)).clip(-OFF_CENTRE, OFF_CENTRE)
+        growth = rng.normal(0, 0.14)
         size = row[SIZE] * np.exp(growth)
         x, y = row[:2] - matrix @ offset * size
         covered = 1 if row[COVERED] > 0.25 else 0 if row[COVERED] < 0.08 else np.nan
         steep = 1 if lean > 35 else 0 if lean < 28 else np.nan
         truth = [row[FACE], covered, steep, *offset, -growth, *(turn.T @ tilt)]
         gap = rng.uniform(0.3, 0.8) if rng.random() < 0.04 else None
+        if scene.pips is not None and gap is None:
+            pips = cv2.resize(cut(scene.pips, x, y, size, matrix), (PIP_MAP,) * 2).ravel() / 255
     image = scene.image
     if gap is not None:  # without decoys there, anything at the picture's edge is half a die
         image, x, y = _near_edge(image, x, y, gap * size, rng)
-    return _recolour(cut(image, x, y, size, matrix), rng), np.array(truth, np.float32)
+    return _recolour(cut(image, x, y, size, matrix), rng), np.hstack([truth, pips], dtype="f")

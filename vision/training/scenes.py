@@ -35,6 +35,7 @@ class LabelledPicture:
     dice: Array  # one row for each die
     decoys: Array  # x, y and size of places that are easily taken for a top face
     upright: bool = False  # True when the picture may be mirrored but not turned
+    pips: Array | None = None  # a mask of those that show on top faces
 
 
 def _scatter(rng: Rng, size: float, squash: float) -> list[tuple[Array, float]]:
@@ -73,7 +74,7 @@ def _photograph(canvas: Array, size: float, rng: Rng) -> Array:
     if rng.random() < 0.2:
         glare = (noise(rng, SIDE, SIDE, rng.uniform(25, 90)) - 0.7).clip(0, 1)
         paste(canvas, WHITE, glare * rng.uniform(0.1, 0.55))
-    canvas = blur(canvas.clip(0, 1.1), min(size / 19, log_uniform(rng, 0.3, 2.2)))
+    canvas = blur(canvas.clip(0, 1.1), min(size / 19, log_uniform(rng, 0.25, 1.7)))
     if rng.random() < 0.08:  # a lens that is hunting
         canvas = blur(canvas, size * rng.uniform(0.03, 0.065))
     elif rng.random() < 0.08:  # a slow shutter
@@ -118,7 +119,7 @@ def _cover(canvas: Array, size: float, target: Array, rng: Rng) -> Array:
 
 def render(seed: int) -> LabelledPicture:
     rng = np.random.default_rng(seed)
-    size = log_uniform(rng, 15, 66)
+    size = log_uniform(rng, 17, 62)
     light, style, mixed = die.any_light(rng), any_dice(rng), rng.random() < 0.4
     canvas = any_surface(rng, SIDE)
     if rng.random() < 0.16:  # white on white, or red on red: only pips and shading show the dice
@@ -140,7 +141,7 @@ def render(seed: int) -> LabelledPicture:
     for _ in range(rng.choice([0, 1, 2, 4, 7])):
         width = min(70, size * log_uniform(rng, 0.5, 1.6))
         decoys.append((*drop_thing(canvas, width, rng), width))
-    if rng.random() < 0.2:
+    if rng.random() < 0.04:
         decoys.append(drop_home(canvas, light, rng))  # more often, and real 4s are dismissed
     for _ in range(rng.choice([0, 0, 0, 1, 3])):
         decoys += [drop_pawn(canvas, size * log_uniform(rng, 0.6, 1.3), light, rng)] * 2
@@ -157,6 +158,7 @@ def render(seed: int) -> LabelledPicture:
     for (place, yaw), tilt in zip(places, tilts, strict=True):
         die.cast_shadow(canvas, place, size, yaw, die.lean(tilt), light, glow)
     owner = np.full((SIDE, SIDE, 3), -1, np.float32)  # which die's top face each pixel shows
+    pips = np.zeros((SIDE, SIDE), np.float32)
     table, rows, areas = to_bytes(canvas), [], []
     for number, ((place, yaw), tilt) in enumerate(zip(places, tilts, strict=True)):
         lamp = die.lean(tilt) @ light.direction
@@ -171,6 +173,7 @@ def render(seed: int) -> LabelledPicture:
         paste(canvas, sprite.paint + sprite.through * under, sprite.alpha, *corner)
         paste(owner, -WHITE, sprite.alpha > 0.5, *corner)
         paste(owner, WHITE * number, sprite.top_face > 0.5, *corner)
+        paste(pips, sprite.top_pips, sprite.alpha, *corner)
         centre = corner + len(sprite.alpha) / 2
         rows.append([*(centre + sprite.top_offset), size, face, *tilt, 0])
         areas.append(int((np.round(owner[..., 0]) == number).sum()))
@@ -182,7 +185,8 @@ def render(seed: int) -> LabelledPicture:
     shown = np.round(owner[..., 0])
     if rng.random() < 0.33:
         target = dice[rng.integers(len(dice)), :2] if rows else rng.uniform(0, SIDE, 2)
-        shown[_cover(canvas, size, target, rng) > 0.5] = -1
+        hidden = _cover(canvas, size, target, rng) > 0.5
+        shown[hidden], pips[hidden] = -1, 0
     for number, area in enumerate(areas):
         dice[number, COVERED] = 1 - (shown == number).sum() / max(area, 1)
     return LabelledPicture(
@@ -190,4 +194,5 @@ def render(seed: int) -> LabelledPicture:
         dice[dice[:, COVERED] < 0.8],
         np.array(decoys, np.float32).reshape(-1, 3),
         upright,
+        to_bytes(pips),
     )
