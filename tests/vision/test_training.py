@@ -21,6 +21,15 @@ def test_scenes_give_examples_of_every_face_and_of_none():
     assert faces == set(range(7))
 
 
+def test_the_map_of_a_crops_pips_has_more_of_them_for_a_six_than_for_a_two():
+    rng, shares = np.random.default_rng(0), {face: [] for face in range(7)}
+    for scene in map(scenes.render, range(40)):
+        for _, truth in filter(None, (samples.for_judge(scene, rng) for _ in range(20))):
+            shares[truth[0]].append(truth[-(samples.PIP_MAP**2) :].mean())
+    assert np.isnan(shares[samples.NOT_A_DIE]).all()
+    assert np.nanmedian(shares[6]) > 1.5 * np.nanmedian(shares[2]) > 0
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_a_gadgets_decoys_lie_on_it(seed):
     canvas = np.full((300, 300, 3), 2, np.float32)  # brighter than any paint

@@ -12,6 +12,8 @@ from vision.tracker.template import Template
 
 State = Literal["lying", "hidden", "gone"]
 COVERED = 0.05  # the say of a reading of a die that is partly covered
+SURELY = 0.99
+SETTLING = 0.6  # seconds after it came, in which a die may yet slide, or topple onto another face
 TURNED = 3.0  # die widths from its place, at which fingers that turn a die may leave it
 TOGETHER = 1.5  # seconds within which the dice of one throw come to rest
 
@@ -40,6 +42,8 @@ class Placing:
     def read(self, die: Die, frame: Array, time: float) -> None:
         """One clear reading outweighs many that are blurred or in a shadow."""
         say = (COVERED if die.doubt == "covered" else 1) / (1.03 - die.confidence) ** 2
+        if time - self.since > SETTLING and self.die.confidence > SURELY and not self.die.doubt:
+            say = 0  # a later look could only catch it as fingers tip it
         self._sums = self._sums + say * np.array([*die.chances, realness(die)])
         self._doubts[die.doubt] += say  # type: ignore[assignment]
         *chances, self.real = (self._sums / self._sums[:6].sum()).clip(0, 1).tolist()

@@ -8,7 +8,7 @@ from statistics import median
 
 from vision.reading import Array, Die, Reading
 from vision.tracker.motion import Motion
-from vision.tracker.placing import Placing, realness
+from vision.tracker.placing import SETTLING, SURELY, Placing, realness
 from vision.tracker.template import ALIKE, SAME, SLIDING, Template
 from vision.tracker.watcher import Watcher
 
@@ -17,12 +17,10 @@ IN_PLACE = 0.45  # by which a die may be nudged, and still be the same placing
 UNMOVED = 0.3  # the same, if it has been out of sight
 APART = 0.85  # two dice cannot lie closer
 # In seconds.
-SETTLING = 0.6  # after it came, in which a die may yet slide, or topple onto another face
 BRIEFLY = 2.5  # in which a die can hardly have been taken and thrown again
 REMEMBERED = 8.0  # for which a die that has gone is still reported, as it may have been knocked
 LONGEST_HIDDEN = 15.0  # after which a die is taken to have gone
 # Chances.
-SURELY = 0.99
 CLEARLY = 0.95
 LIKELY = 0.85
 BARELY = 0.02

@@ -196,6 +196,14 @@ def test_poor_looks_at_a_die_do_not_spoil_a_clear_one():
     assert (placing.die.face, placing.die.doubt, placing.die.chances[0] < 0.01) == (5, None, True)
 
 
+@pytest.mark.parametrize(("confidence", "face", "doubt"), [(0.995, 5, None), (0.9, 6, "cocked")])
+def test_a_die_that_was_read_for_sure_stays_so_as_fingers_tip_it(confidence, face, doubt):
+    dark = np.zeros((99, 99, 3), np.uint8)
+    placing = Placing(1, Die(5, 50, 50, 30, confidence, None, (0, 0, 0, 0, 1, 0)), {}, dark, 0)
+    placing.read(Die(6, 50, 50, 30, 0.999, "cocked", (0, 0, 0, 0, 0, 1)), dark, 3)
+    assert (placing.die.face, placing.die.doubt) == (face, doubt)
+
+
 def test_a_finger_that_partly_covers_a_die_does_not_become_its_pattern():
     die, finger = np.random.default_rng(0).integers(0, 255, (2, 99, 99, 3), np.uint8)
     clear = Die(5, 50, 50, 30, 0.999, None, (0, 0, 0, 0, 1, 0))
