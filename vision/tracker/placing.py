@@ -12,7 +12,7 @@ from vision.tracker.template import Template
 
 State = Literal["lying", "hidden", "gone"]
 COVERED = 0.05  # the say of a reading of a die that is partly covered
-SURELY = 0.99
+SURELY = 0.99  # a chance
 SETTLING = 0.6  # seconds after it came, in which a die may yet slide, or topple onto another face
 TURNED = 3.0  # die widths from its place, at which fingers that turn a die may leave it
 TOGETHER = 1.5  # seconds within which the dice of one throw come to rest
@@ -24,7 +24,7 @@ def realness(die: Die) -> float:
 
 
 class Placing:
-    """`die` has the latest place, and the chances of all its readings together."""
+    """`die` has the latest place, and the chances of all its readings until one was sure."""
 
     def __init__(
         self, number: int, die: Die, came: dict[str, float], frame: Array, time: float
@@ -42,8 +42,7 @@ class Placing:
     def read(self, die: Die, frame: Array, time: float) -> None:
         """One clear reading outweighs many that are blurred or in a shadow."""
         say = (COVERED if die.doubt == "covered" else 1) / (1.03 - die.confidence) ** 2
-        if time - self.since > SETTLING and self.die.confidence > SURELY and not self.die.doubt:
-            say = 0  # a later look could only catch it as fingers tip it
+        say *= not self.is_sure(time)  # a later look may catch it as fingers tip it
         self._sums = self._sums + say * np.array([*die.chances, realness(die)])
         self._doubts[die.doubt] += say  # type: ignore[assignment]
         *chances, self.real = (self._sums / self._sums[:6].sum()).clip(0, 1).tolist()
@@ -58,6 +57,9 @@ class Placing:
         if time == self.since or die.doubt != "covered":
             self.template = Template(frame, die)
         self.show(time)
+
+    def is_sure(self, time: float) -> bool:
+        return time - self.since > SETTLING and self.die.confidence > SURELY and not self.die.doubt
 
     def show(self, time: float) -> None:
         self.state: State = "lying"

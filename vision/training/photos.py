@@ -1,7 +1,7 @@
 """Turns photos with YOLO labels into scenes.
 
 Labellers box the whole die, its top or only its pips. Their face is kept as it is; the centre
-and width come from nets that were first trained on rendered dice, so that all sources agree.
+and width come from the shipped nets, so that all sources agree.
 """
 
 from pathlib import Path

@@ -248,3 +248,12 @@ def test_a_hand_in_the_first_frame_leaves_nothing_behind(watched, side):
     watched.do(frames[6:])
     assert watched.tracker.phase == "waiting"
     assert came(watched.throw([2, 5])) == {"rolled": [2, 5]}
+
+
+def test_a_five_that_becomes_a_four_on_the_spot_is_another_placing(watched):
+    (five,) = lying(watched.throw([5])[-1])
+    watched.do(settle=1)
+    piece = watched.table.dice[0]
+    piece.face, piece.sprite = 4, None
+    now = lying(watched.do(watched.table.hover(0.2, np.array([600.0, 440])))[-1])
+    assert (list(now.values()), five in now) == ([4], False)
