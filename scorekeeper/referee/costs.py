@@ -28,6 +28,7 @@ TURNED = 2.4  # it shows another face
 SHAKEN = 0.7  # instead, once for a handful that is passed on, however many sightings show it
 UNPRESSED = 1.5  # on top of that, if nobody has pressed yet
 PHANTOM = 1.5  # something is no die, on top of what the camera says
+ROLLED_IN = 3.0  # on top of that, at the most, if it was seen to come with a throw
 EXTRA = 7.0  # there is a die too many
 SPARE = 1.5  # instead, if it has never been thrown
 STRAY = 9.0  # dice rolled, but were not part of the game

@@ -213,8 +213,9 @@ class _Way(NamedTuple):
 def _ways(placing: Placing, away: Sequence[Die], game: Game, sighting: Sighting) -> dict[str, _Way]:
     """All that a placing may be, if it was not thrown."""
     came, real = placing.came or THERE_ALL_ALONG, costs.of(placing.real)
+    phantom = costs.PHANTOM + costs.of(1 - came.thrown, costs.ROLLED_IN)
     ways = {
-        "phantom": _Way(0, costs.of(1 - placing.real, costs.BEAM) + costs.PHANTOM, 0, None),
+        "phantom": _Way(0, costs.of(1 - placing.real, costs.BEAM) + phantom, 0, None),
         "raised": _Way(costs.of(came.raised, costs.BEAM), 0 if away else costs.EXTRA, 0, None),
         "tidied": _Way(costs.of(came.put), costs.EXTRA, 0, None),
     }

@@ -809,3 +809,11 @@ def test_a_heap_that_is_passed_on_bit_by_bit_leaves_no_mark(tray):
         tray.throw(faces, "put", waits=False, after=0.6, cover=0.3, moving=True)
     tray.turn("123346")
     assert (tray.standing, tray.marks) == (([1000, 0], 1, 100), [])
+
+
+def test_a_die_that_the_reader_doubts_counts_in_silence_if_it_was_seen_to_roll(tray):
+    tray.throw("144566")
+    tray.take()
+    *others, last = tray.new("12444")
+    tray.rest([*others, replace(last, real=0.77, doubt="unclear")])
+    assert (tray.standing, tray.asking, tray.marks) == (([0, 0], 0, 600), None, [])
