@@ -192,7 +192,7 @@ class Camera:
 
     def _draw_still(self, cubes: tuple[Cube, ...]) -> Array:
         picture = self._shade(self._table, Scene(cubes, ()))
-        for cube in cubes:
+        for cube in sorted(cubes, key=lambda each: -np.linalg.norm(each.place - self._rig.lens)):
             self._draw_cube(picture, cube)
         return picture
 
