@@ -41,10 +41,10 @@ class Placing:
 
     def read(self, die: Die, frame: Array, time: float) -> None:
         """One clear reading outweighs many that are blurred or in a shadow."""
-        say = (COVERED if die.doubt == "covered" else 1) / (1.03 - die.confidence) ** 2
-        say *= not self.is_sure(time)  # a later look may catch it as fingers tip it
-        self._sums = self._sums + say * np.array([*die.chances, realness(die)])
-        self._doubts[die.doubt] += say  # type: ignore[assignment]
+        if not self.is_sure(time):  # a later look may catch it as fingers tip it
+            say = (COVERED if die.doubt == "covered" else 1) / (1.03 - die.confidence) ** 2
+            self._sums = self._sums + say * np.array([*die.chances, realness(die)])
+            self._doubts[die.doubt] += say  # type: ignore[assignment]
         *chances, self.real = (self._sums / self._sums[:6].sum()).clip(0, 1).tolist()
         self.die = replace(
             die,

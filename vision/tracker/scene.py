@@ -94,11 +94,12 @@ class Scene:
     def _is_the_same(self, old: Placing, die: Die, frame: Array, time: float) -> bool:
         """One that is still settling may have toppled, and is then read anew."""
         gap, age = die.distance(old.die), time - old.since
-        same_face = bool(old.die.face == die.face or old.die.doubt or die.doubt)
-        turned = not same_face and old.is_sure(time) and die.confidence > CLEARLY
-        if turned or gap > (APART if age < SETTLING else IN_PLACE):
+        if gap > (APART if age < SETTLING else IN_PLACE):
             return False
-        alike = old.template.find(frame, die.x, die.y)[0] > ALIKE  # as a 4 and a 5 may be
+        same_face = bool(old.die.face == die.face or old.die.doubt or die.doubt)
+        # The pattern of a 4 is much like a 5's, so clear readings of the faces outweigh it.
+        may_match = same_face or not (old.is_sure(time) and die.confidence > CLEARLY)
+        alike = may_match and old.template.find(frame, die.x, die.y)[0] > ALIKE
         if old.state == "hidden":
             thrown_again = age > BRIEFLY and self.watcher.history(die).came["put"] < BARELY
             return same_face and (alike or (gap < UNMOVED and not thrown_again))
