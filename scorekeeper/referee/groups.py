@@ -12,7 +12,7 @@ from scorekeeper.referee.sighting import Placing, Sighting
 from scorekeeper.referee.whereabouts import NOWHERE, Whereabouts
 
 MOST_NEW = 8  # placings of one sighting, among which the thrown ones are looked for
-SPLITS = 10  # ways to part them that are tried
+SPLITS = 16  # ways to part them that are tried, besides the likeliest for each number of dice
 HANDLED = ("tidied", "raised")
 
 
@@ -40,7 +40,7 @@ class Split(NamedTuple):
 
 @lru_cache(8)
 def splits(new: tuple[Placing, ...], joining: bool) -> list[Split]:
-    """The likeliest choices of the ones that were thrown, the best first; and all, and none."""
+    """The likeliest choices of the ones that were thrown, the best first."""
     thrown, not_thrown = {}, {}
     for each in new:
         came = each.came
@@ -56,8 +56,9 @@ def splits(new: tuple[Placing, ...], joining: bool) -> list[Split]:
         cost = roll_cost + sum(costs.of(each.real) for each in chosen)
         others = costs.together([not_thrown[each] for each in not_thrown.keys() - ids])
         found.append(Split(cost + others, chosen, cost, roll_cost))
-    likeliest = sorted(found[1:-1], key=lambda each: each.estimate)[:SPLITS]
-    return sorted([*found[:1], *found[1:][-1:], *likeliest], key=lambda each: each.estimate)
+    found.sort(key=lambda each: each.estimate)
+    best = {len(each.thrown): each for each in reversed(found)}
+    return [each for n, each in enumerate(found) if n < SPLITS or each is best[len(each.thrown)]]
 
 
 def group_of(

@@ -46,7 +46,7 @@ def _usual(sides: Sequence[float]) -> float | None:
 
 @dataclass(frozen=True)
 class Seats:
-    steady: float = 0.25  # the chance that people at this table keep to their seats
+    steady: float = 0.55  # the chance that people at this table keep to their seats
     earlier: Mapping[int, tuple[float, ...]] = field(default_factory=dict)  # a side for each turn
     places: Mapping[int, float] = field(default_factory=dict)  # each player's usual side
     player: int | None = None  # whose turn the camera saw last

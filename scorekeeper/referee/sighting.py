@@ -135,14 +135,13 @@ class Sighting:
         for old in self.lying.values():
             replaced = later.was_struck(old.id) or (later.new and later.has_gone(old.id))
             covered = later.cover and old.id in later.hidden and not old.is_raised
-            if old.id in later.lying:
-                placings[old.id] = replace(placings[old.id], came=old.came)
-            elif (old.is_on_the_table or covered) and not replaced:
+            if old.id not in later.lying and (old.is_on_the_table or covered) and not replaced:
                 placings[old.id] = old
+        came = {each.id: each.came for each in self.placings}
         return replace(
             later,
             time=later.time if later.new else self.time,
-            placings=tuple(placings.values()),
+            placings=tuple(replace(p, came=came.get(p.id, p.came)) for p in placings.values()),
             side=later.side if self.side is None else self.side,
             cover=later.cover if later.new else min(self.cover, later.cover),
             lost=later.lost if later.new else max(self.lost, later.lost),

@@ -1,7 +1,6 @@
 """Lists the explanations of one sighting: no throw, a throw, or a throw that is not finished."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from math import inf
 
 from scorekeeper.game.moves import Explanation
@@ -42,9 +41,16 @@ class _Search:
         self.hypothesis, self.evidence, self.budget = hypothesis, evidence, budget
         self.game, self.sighting = hypothesis.game, evidence.sighting
         self.waiting = waiting = hypothesis.unfinished
-        side = waiting.side if waiting and waiting.side is not None else self.sighting.side
-        self.side, self.soon = side, self.sighting.time < hypothesis.landed + SOON
-        self.throwers = cache(lambda size: [*turns.throwers(hypothesis, evidence, side, size)])
+        self.side = waiting.side if waiting and waiting.side is not None else self.sighting.side
+        self.soon = self.sighting.time < hypothesis.landed + SOON
+        self._throwers: dict[int, list[turns.Thrower]] = {}
+
+    def throwers(self, size: int) -> list[turns.Thrower]:
+        if size not in self._throwers:
+            self._throwers[size] = [
+                *turns.throwers(self.hypothesis, self.evidence, self.side, size)
+            ]
+        return self._throwers[size]
 
     def candidates(self) -> Iterator[Candidate]:
         hypothesis, evidence, waiting = self.hypothesis, self.evidence, self.waiting

@@ -11,8 +11,8 @@ from scorekeeper.referee import costs
 from scorekeeper.referee.beam import Evidence, Hypothesis, takes_real_dice
 from scorekeeper.referee.seats import AT_THE_SEAT, Seats
 
-# By the dice that are left to throw: the points with which people stop as often as they go on.
-STOP_AT = {1: 200, 2: 250, 3: 400, 4: 800, 5: 1500}
+# By the dice that are left to throw: the points below which few people stop.
+STOP_AT = {1: 200, 2: 200, 3: 200, 4: 400, 5: 750, 6: 1000}
 
 
 class Thrower(NamedTuple):
@@ -35,7 +35,9 @@ def throwers(
         return Thrower(before, after, cost + arm, passes, player)
 
     if size in game.next_sizes:
-        yield thrower(game, 0, passes=False)
+        keeps_some = game.turn and size < game.rules.dice  # so the dice were not passed on
+        waived = min(hypothesis.whereabouts.waived, costs.TAKEN_BACK)
+        yield thrower(game, waived if keeps_some else 0, passes=False)
     between, cost, passes = game, 0.0, game.turn is not None
     if passes:
         if (passing := _passing(hypothesis, size, evidence)) is None:
@@ -61,10 +63,15 @@ def _passing(hypothesis: Hypothesis, size: int, evidence: Evidence) -> float | N
     if evidence.pressed:
         return cost
     cost += costs.FORGOT_AGAIN if evidence.forgetful else costs.FORGOT
-    if game.can_bank and not game.needs_to_win and game.keeps[0].next < game.rules.dice:
-        short = log(STOP_AT[game.keeps[0].next] / max(game.turn_points, 1))
-        cost += costs.TIMID * min(max(short, 0), 1)
-    return cost + costs.COULD_GO_ON if could_go_on else cost
+    return cost + (costs.COULD_GO_ON if could_go_on else stopping(game))
+
+
+def stopping(game: Game) -> float:
+    """The cost that the player would choose to stop here."""
+    if not game.can_bank or game.needs_to_win:
+        return 0
+    short = log(STOP_AT[game.keeps[0].next] / max(game.turn_points, 1))
+    return costs.TIMID * min(max(short, 0), 1)
 
 
 def _skips(game: Game, seats: Seats, side: float | None) -> Iterator[tuple[Game, float]]:

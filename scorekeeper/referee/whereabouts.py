@@ -53,6 +53,7 @@ class Whereabouts:
     ignored: frozenset[int] = frozenset()  # placings that are no die on the table, or a spare one
     # If dice have been set down on a bare table since the last throw: the cost of each one's face.
     handful_costs: tuple[float, ...] = ()
+    waived: float = 0  # of the costs of such faces, since the dice seemed to be passed on
 
     @classmethod
     def unknown(cls, game: Game) -> "Whereabouts":
@@ -72,11 +73,9 @@ class Whereabouts:
         return Whereabouts(tuple(dice[: game.rules.dice]), self.ignored)
 
     def may_drop_one(self, game: Game, sighting: Sighting) -> bool:
-        """Is a keeper in the hand, or all the dice of the last throw that cannot be kept?"""
-        last = [
-            (d.face in scoring(game), d.placing in sighting.lying) for d in self.dice if not d.kept
-        ]
-        return (True, False) in last or (False, True) not in last
+        """Are the dice for the next throw in the hand? Then only keepers lie on the table."""
+        left = {die.face for die in self.dice if not die.kept and die.placing in sighting.lying}
+        return left <= scoring(game)
 
     def placed(
         self,
@@ -115,13 +114,11 @@ class Whereabouts:
                 n = away.pop(taken)
                 turned = dice[n].turned if placing.doubt else placing.face
                 dice[n] = dice[n]._replace(placing=placing.id, moved=True, turned=turned)
-        earlier = () if was_bare else self.handful_costs
-        handful = (*earlier, *turnings)
-        assumed += _turning(handful, game) - _turning(earlier, game)
-        assumed += costs.PUT if "tidied" in whys and not earlier else 0
-        after = Whereabouts(
-            tuple(sorted(dice)), frozenset(ignored), handful if was_bare or earlier else ()
-        )
+        earlier = () if was_bare or len(self.handful_costs) >= len(dice) else self.handful_costs
+        handful = (*earlier, *turnings) if was_bare or earlier else ()
+        waived = _waived(handful, game) - _waived(earlier, game)
+        assumed += sum(turnings) - waived + (costs.PUT if "tidied" in whys and not earlier else 0)
+        after = Whereabouts(tuple(sorted(dice)), frozenset(ignored), handful, self.waived + waived)
         return after, assumed + costs.together(witnesses), min(whys)
 
     def aside(self, game: Game, size: int, sighting: Sighting) -> Aside:
@@ -191,11 +188,11 @@ class Whereabouts:
         return Whereabouts(dice, frozenset(spare | (self.ignored & sighting.hidden)))
 
 
-def _turning(face_costs: Sequence[float], game: Game) -> float:
+def _waived(face_costs: Sequence[float], game: Game) -> float:
     """Dice are being passed on, with any faces, if the turn is over or nearly all of them come."""
     if game.turn and len(face_costs) < game.rules.dice - 1:
-        return sum(face_costs)
-    return min(sum(face_costs), costs.SHAKEN + (costs.UNPRESSED if game.turn else 0))
+        return 0
+    return max(sum(face_costs) - costs.SHAKEN - (costs.UNPRESSED if game.turn else 0), 0)
 
 
 def _out_of_sight(die: Die, sighting: Sighting) -> bool:
@@ -233,7 +230,8 @@ def _ways(placing: Placing, away: Sequence[Die], game: Game, sighting: Sighting)
         needless = costs.RETURNED
     elif game.turn and not die.kept and die.face not in scoring(game):
         needless = costs.SORTED
-    ways["tidied"] = _Way(costs.of(came.put), real + needless, face, alike)
+    uncovered = came.thrown if die.placing == NOWHERE and not die.kept else 0  # a guessed die
+    ways["tidied"] = _Way(costs.of(came.put + uncovered), real + needless, face, alike)
     blows = [sighting.struck.get(die.placing, 0) for die in away]
     hit = max(range(len(away)), key=lambda n: (blows[n] + 0.01) * (likes[n] + 2))
     if blows[hit]:

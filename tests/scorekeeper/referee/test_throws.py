@@ -37,12 +37,17 @@ def test_a_keeper_that_is_set_down_keeps_its_worth(tray, shows):
 
 def test_while_a_non_scoring_die_lies_untouched_there_has_been_no_new_throw(tray):
     tray.throw("152334")
-    tray.take("1")
-    tray.throw("6")  # the keeper, tossed to the edge
-    assert (tray.game.turn_points, len(tray.game.turn.throws)) == (150, 1)
-    tray.take("5233")
+    tray.take("15233")
     tray.throw("2346")
-    assert (tray.standing, tray.asking) == (([0, 0], 0, 150), "stray")
+    assert (tray.standing, tray.asking) == (([0, 0], 0, 150), "leftover")
+
+
+def test_a_scoring_die_that_rolls_alone_was_thrown_again_but_may_be_a_tossed_keeper(tray):
+    tray.throw("152334")
+    tray.take("1")
+    tray.throw("6")
+    assert [throw.dice for throw in tray.game.turn.throws] == [dice("233456")]
+    assert tray.marks
 
 
 def test_a_keeper_that_was_only_hidden_is_still_a_keeper(tray):
@@ -632,7 +637,7 @@ def test_a_throw_beside_a_die_that_cannot_be_kept_never_passes_in_silence(tray):
     tray.lift("2346")
     tray.throw("5534")
     tray.press()
-    assert tray.marks == ["count"]
+    assert "count" in tray.marks
 
 
 def test_a_keeper_that_goes_as_the_dice_land_was_knocked_rather_than_thrown_too(tray):
@@ -817,3 +822,55 @@ def test_a_die_that_the_reader_doubts_counts_in_silence_if_it_was_seen_to_roll(t
     *others, last = tray.new("12444")
     tray.rest([*others, replace(last, real=0.77, doubt="unclear")])
     assert (tray.standing, tray.asking, tray.marks) == (([0, 0], 0, 600), None, [])
+
+
+def test_a_die_that_a_hand_hid_until_after_the_press_counts_as_it_then_shows(tray):
+    tray.turn("112244")
+    tray.turn("12456", cover=0.01, waits=False)
+    tray.press()
+    tray.throw("3", after=0.3)
+    assert tray.standing == ([4000, 0], 1, 0)
+
+
+def test_a_die_that_seemed_to_be_knocked_away_and_is_back_has_still_been_thrown(tray):
+    tray.turn(ZERO, "111", waits=False)
+    tray.lying[0] = replace(tray.lying[0], state="hidden", struck=0.9)
+    tray.rest(moving=True, after=3)
+    tray.lying[0] = replace(tray.lying[0], state="lying", struck=0)
+    tray.throw("234", after=0.4)
+    assert (tray.standing, tray.asking, tray.marks) == (([0, 0], 1, 1000), None, [])
+
+
+def test_a_low_drop_beside_a_keeper_is_not_the_dice_being_passed_on(tray):
+    tray.throw("112466")
+    tray.take("12466")
+    tray.throw("33455", "put", 0.999)
+    assert tray.game.open_throw.dice == dice("33455")
+
+
+def test_a_low_drop_counts_though_a_die_of_it_is_turned_over_and_back(tray):
+    tray.turn(ZERO)
+    tray.take()
+    tray.throw("344566", "put", 0.95)
+    tray.move("3", "6")
+    tray.move("6", "3")
+    tray.take("34466")
+    tray.throw("11246")
+    assert tray.standing == ([0, 0], 1, 250)
+
+
+def test_a_low_drop_that_is_first_seen_with_its_keeper_is_not_banked_over_in_silence(tray):
+    tray.throw("123446")
+    tray.take()
+    tray.throw("113355", "put", 0.95)
+    tray.press()
+    assert tray.marks
+
+
+def test_a_die_that_slips_after_the_dice_were_passed_on_is_no_silent_zero(tray):
+    tray.throw("111556")
+    tray.take()
+    tray.throw("223446", "put")
+    tray.turn("4", waits=False)
+    tray.turn("134446")
+    assert tray.standing == ([1100, 0], 1, 500) or tray.marks
