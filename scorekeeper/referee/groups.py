@@ -68,9 +68,9 @@ def group_of(
     ids, mid_throw = {each.id for each in split.thrown}, bool(split.thrown or hypothesis.unfinished)
     thrown = len(ids) + len(hypothesis.unfinished.placings if hypothesis.unfinished else ())
     rest = [each for each in unknown if each.id not in ids]
-    ways = [*HANDLED, "phantom"] + ["knock"] * (mid_throw or evidence.sighting.moving)
+    whys = [*HANDLED, "phantom"] + ["knock"] * (mid_throw or evidence.sighting.moving)
     others, cost, why = hypothesis.whereabouts.placed(
-        rest, hypothesis.game, evidence.sighting, ways, thrown
+        rest, hypothesis.game, evidence.sighting, whys, thrown
     )
     cost += split.cost + (costs.INTERRUPTED if mid_throw and why in HANDLED else 0)
     knocked = rest[0].face if why == "knock" and len(rest) == 1 else None
@@ -86,12 +86,7 @@ def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> I
         new = new._replace(roll_cost=min(waiting.roll_cost + new.roll_cost, costs.UNSEEN_ROLL))
     placings = [sighting.lying.get(each.id, each) for each in waiting.placings]
     lying = [each for each in placings if each.id in sighting.lying]
-    taken = [
-        each
-        for each in placings
-        if each.id not in sighting.lying and not sighting.was_struck(each.id)
-    ]
-    sound = [each for each in taken if not each.doubt]
+    sound = [each for each in sighting.taken(placings) if not each.doubt]
 
     def group(old: Sequence[Placing], cost: float) -> Group:
         return new._replace(placings=(*old, *new.placings), cost=new.cost + fixed + cost)
@@ -105,9 +100,7 @@ def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> I
     if not lying and len(sound) < waiting.size:
         again = costs.ALL_AGAIN if sound else 0
     yield group(lying, again)
-    for kept in {
-        len(each): each for each in (placings, lying + sound) if len(each) > len(lying)
-    }.values():
-        gone = any(sighting.has_gone(each.id) and each.id != NOWHERE for each in kept)
-        unlikely = gone and len(kept) == len(placings)  # with no die that was waited for
-        yield group(kept, costs.LIFTED_EARLY if unlikely else costs.STILL_HIDDEN)
+    gone = any(sighting.has_gone(each.id) and each.id != NOWHERE for each in placings)
+    yield group(placings, costs.LIFTED_EARLY if gone else costs.STILL_HIDDEN)
+    if sound and len(lying + sound) < len(placings):  # only those that were amiss are replaced
+        yield group(lying + sound, costs.STILL_HIDDEN)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scorekeeper.game.moves import Explanation
-from scorekeeper.referee import costs, turns
+from scorekeeper.referee import costs
 from scorekeeper.referee.beam import Beam, Candidate, Hypothesis
 
 BANK = Explanation("bank", banks=True)
@@ -24,7 +24,6 @@ def _candidates(hypothesis: Hypothesis, delay: float | None) -> Iterator[Candida
     def candidate(explanation: Explanation, cost: float) -> Candidate:
         if hypothesis.unfinished:  # nobody presses before their throw is finished
             cost += costs.STRAY
-        cost += turns.stopping(hypothesis.game)
         return Candidate(hypothesis, explanation, cost, {"unfinished": None})
 
     if last.passes and delay is not None and delay < LATE:

@@ -135,13 +135,7 @@ def _playing_on(put_off: Sighting, sighting: Sighting, soon: bool) -> bool:
 
     A die that is only hidden, or was amiss, says so once others have come in its place.
     """
-    away = [
-        each
-        for each in put_off.lying.values()
-        if each.id not in sighting.lying
-        and each.is_on_the_table
-        and not sighting.was_struck(each.id)
-    ]
+    away = [each for each in sighting.taken(put_off.lying.values()) if each.is_on_the_table]
     if sighting.new and not soon:
         return bool(away)
     return any(sighting.has_gone(each.id) and not each.doubt for each in away)

@@ -6,7 +6,7 @@ A *likelihood* here says how many times likelier some sides are than if arms cam
 from cmath import phase, rect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import degrees, log, prod, radians
 from statistics import NormalDist
 
@@ -37,10 +37,11 @@ def _likelihood(side: float, place: float) -> float:
 AT_THE_SEAT = log(_likelihood(0, 0))  # the most that one side can take off a cost
 
 
+@lru_cache(64)
 def _usual(sides: Sequence[float]) -> float | None:
     """The middle of the cluster that holds most of them, so that an odd one does not move it."""
     clusters = ([other for other in sides if _apart(side, other) < APART] for side in sides)
-    largest = max(clusters, key=len)
+    largest = max(clusters, key=len, default=[])
     return _mean(largest) if 2 * len(largest) > len(sides) else None
 
 
@@ -48,7 +49,6 @@ def _usual(sides: Sequence[float]) -> float | None:
 class Seats:
     steady: float = 0.55  # the chance that people at this table keep to their seats
     earlier: Mapping[int, tuple[float, ...]] = field(default_factory=dict)  # a side for each turn
-    places: Mapping[int, float] = field(default_factory=dict)  # each player's usual side
     player: int | None = None  # whose turn the camera saw last
     sides: tuple[float, ...] = ()  # of that turn's throws
 
@@ -77,7 +77,8 @@ class Seats:
 
     def other_than(self, player: int, side: float) -> int | None:
         """The player whose seat this side is nearest to, if that is well away from this one's."""
-        places = self.between_turns.places
+        usual = {each: _usual(sides) for each, sides in self.between_turns.earlier.items()}
+        places = {each: place for each, place in usual.items() if place is not None}
         nearest = min(places, key=lambda each: _apart(side, places[each]), default=None)
         if nearest is None or player not in places:
             return nearest
@@ -91,10 +92,7 @@ class Seats:
         odds = self.steady / (1 - self.steady) * self._for_steady
         steady = min(max(odds / (1 + odds), NEVER_CERTAIN), 1 - NEVER_CERTAIN)
         own = (*self.earlier.get(self.player, ()), _mean(self.sides))[-REMEMBERED:]
-        places = {player: place for player, place in self.places.items() if player != self.player}
-        if (usual := _usual(own)) is not None:
-            places[self.player] = usual
-        return Seats(steady, {**self.earlier, self.player: own}, places)
+        return Seats(steady, {**self.earlier, self.player: own})
 
     @cached_property
     def _from_one_place(self) -> float:
@@ -105,9 +103,9 @@ class Seats:
     @cached_property
     def _from_the_seat(self) -> float:
         """The likelihood of this turn's sides, if people keep to their seats."""
-        if self.player is None or self.player not in self.places:
+        if self.player is None or (place := _usual(self.earlier.get(self.player, ()))) is None:
             return self._from_one_place
-        own = prod(_likelihood(side, self.places[self.player]) for side in self.sides)
+        own = prod(_likelihood(side, place) for side in self.sides)
         return (1 - ELSEWHERE) * own + ELSEWHERE * self._from_one_place
 
     @property

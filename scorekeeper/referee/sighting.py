@@ -122,6 +122,10 @@ class Sighting:
     def was_struck(self, placing: int) -> bool:
         return self.struck.get(placing, 0) > 0.5
 
+    def taken(self, placings: Iterable[Placing]) -> list[Placing]:
+        """Those that are out of sight, and were not knocked away."""
+        return [p for p in placings if p.id not in self.lying and not self.was_struck(p.id)]
+
     def again(self) -> "Sighting":
         """The same table, with nothing new on it."""
         return replace(self, placings=tuple(each.again for each in self.placings))

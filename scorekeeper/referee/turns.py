@@ -11,8 +11,8 @@ from scorekeeper.referee import costs
 from scorekeeper.referee.beam import Evidence, Hypothesis, takes_real_dice
 from scorekeeper.referee.seats import AT_THE_SEAT, Seats
 
-# By the dice that are left to throw: the points below which few people stop.
-STOP_AT = {1: 200, 2: 200, 3: 200, 4: 400, 5: 750, 6: 1000}
+# By the dice that are left to throw: the points with which people stop as often as they go on.
+STOP_AT = {1: 200, 2: 250, 3: 400, 4: 800, 5: 1500}
 
 
 class Thrower(NamedTuple):
@@ -63,15 +63,10 @@ def _passing(hypothesis: Hypothesis, size: int, evidence: Evidence) -> float | N
     if evidence.pressed:
         return cost
     cost += costs.FORGOT_AGAIN if evidence.forgetful else costs.FORGOT
-    return cost + (costs.COULD_GO_ON if could_go_on else stopping(game))
-
-
-def stopping(game: Game) -> float:
-    """The cost that the player would choose to stop here."""
-    if not game.can_bank or game.needs_to_win:
-        return 0
-    short = log(STOP_AT[game.keeps[0].next] / max(game.turn_points, 1))
-    return costs.TIMID * min(max(short, 0), 1)
+    if game.can_bank and not game.needs_to_win and game.keeps[0].next < game.rules.dice:
+        short = log(STOP_AT[game.keeps[0].next] / max(game.turn_points, 1))
+        cost += costs.TIMID * min(max(short, 0), 1)
+    return cost + costs.COULD_GO_ON if could_go_on else cost
 
 
 def _skips(game: Game, seats: Seats, side: float | None) -> Iterator[tuple[Game, float]]:

@@ -1,6 +1,6 @@
 """Where each of the game's dice is, to one hypothesis. Here alone placings are matched to dice."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import exp, log
@@ -51,9 +51,9 @@ def scoring(game: Game) -> set[int]:
 class Whereabouts:
     dice: tuple[Die, ...]  # as many as the rules have
     ignored: frozenset[int] = frozenset()  # placings that are no die on the table, or a spare one
-    # If dice have been set down on a bare table since the last throw: the cost of each one's face.
+    # While a handful is being set down on a bare table: the cost of each one's face so far.
     handful_costs: tuple[float, ...] = ()
-    waived: float = 0  # of the costs of such faces, since the dice seemed to be passed on
+    waived: float = 0  # the cost of changed faces that was let off, as dice seemed to be passed on
 
     @classmethod
     def unknown(cls, game: Game) -> "Whereabouts":
@@ -73,16 +73,18 @@ class Whereabouts:
         return Whereabouts(tuple(dice[: game.rules.dice]), self.ignored)
 
     def may_drop_one(self, game: Game, sighting: Sighting) -> bool:
-        """Are the dice for the next throw in the hand? Then only keepers lie on the table."""
-        left = {die.face for die in self.dice if not die.kept and die.placing in sighting.lying}
-        return left <= scoring(game)
+        """Is a keeper in the hand, or all the dice of the last throw that cannot be kept?"""
+        last = [
+            (d.face in scoring(game), d.placing in sighting.lying) for d in self.dice if not d.kept
+        ]
+        return (True, False) in last or (False, True) not in last
 
     def placed(
         self,
         placings: Sequence[Placing],
         game: Game,
         sighting: Sighting,
-        ways: Collection[str],
+        whys: Collection[str],
         thrown: int = 0,
     ) -> tuple["Whereabouts", float, str]:
         """With placings that are no throw, each explained in its likeliest way; and the boldest.
@@ -95,40 +97,33 @@ class Whereabouts:
         away = [n for n, die in enumerate(dice) if die.placing not in sighting.lying]
         away.sort(key=lambda n: (dice[n].placing in sighting.hidden, dice[n].face not in keepable))
         faces, was_bare = {dice[n].shows for n in away}, len(away) == len(dice)
-        witnesses, assumed, turnings, whys = [], 0.0, [], list[str]()
-        for placing in sorted(
-            placings, key=lambda each: (-round(each.real), each.face not in faces)
-        ):
+        chosen: list[_Way] = []
+        for placing in sorted(placings, key=lambda p: (-round(p.real), p.face not in faces)):
             free = [dice[n] for n in away] if len(away) > thrown or placing.real > 0.5 else []
-            options = _ways(placing, free, game, sighting)
-            why = min(
-                (way for way in options if way in ways), key=lambda way: sum(options[way][:3])
-            )
-            witness, cost, face, taken = options[why]
-            witnesses.append(witness)
-            assumed, whys = assumed + cost, [*whys, why]
-            turnings.append(face)
-            if taken is None:
+            options = (way for way in _ways(placing, free, game, sighting) if way.why in whys)
+            chosen.append(best := min(options, key=lambda way: way.witness + way.cost + way.face))
+            if best.die is None:
                 ignored.add(placing.id)
             else:
-                n = away.pop(taken)
+                n = away.pop(best.die)
                 turned = dice[n].turned if placing.doubt else placing.face
                 dice[n] = dice[n]._replace(placing=placing.id, moved=True, turned=turned)
-        earlier = () if was_bare or len(self.handful_costs) >= len(dice) else self.handful_costs
-        handful = (*earlier, *turnings) if was_bare or earlier else ()
+        turnings, used = [way.face for way in chosen], {way.why for way in chosen}
+        earlier = () if was_bare else self.handful_costs
+        handful = (*earlier, *turnings)
         waived = _waived(handful, game) - _waived(earlier, game)
-        assumed += sum(turnings) - waived + (costs.PUT if "tidied" in whys and not earlier else 0)
+        cost = costs.together([way.witness for way in chosen]) + sum(way.cost for way in chosen)
+        cost += sum(turnings) - waived + (costs.PUT if "tidied" in used and not earlier else 0)
+        handful = handful if (was_bare or earlier) and len(handful) < len(dice) else ()
         after = Whereabouts(tuple(sorted(dice)), frozenset(ignored), handful, self.waived + waived)
-        return after, assumed + costs.together(witnesses), min(whys)
+        return after, cost, min(used)
 
     def aside(self, game: Game, size: int, sighting: Sighting) -> Aside:
         """If the next throw has `size` dice, the others are keepers."""
         keeps = [keep for keep in game.keeps if keep.next == size < game.rules.dice]
         room = len(self.dice) - size
-        options = (
-            self._keeping(each, room, game, sighting) for each in [k.dice for k in keeps] or [()]
-        )
-        best = min(options, key=lambda each: each.cost)
+        kept = [keep.dice for keep in keeps] or [()]
+        best = min((self._keeping(k, room, game, sighting) for k in kept), key=lambda k: k.cost)
         if not keeps or keeps[0] is game.keeps[0]:
             return best
         hot = game.rules.dice in game.next_sizes
@@ -189,8 +184,8 @@ class Whereabouts:
 
 
 def _waived(face_costs: Sequence[float], game: Game) -> float:
-    """Dice are being passed on, with any faces, if the turn is over or nearly all of them come."""
-    if game.turn and len(face_costs) < game.rules.dice - 1:
+    """The part of these costs that is let off, since dice that are passed on may show any face."""
+    if len(face_costs) < (game.rules.dice - 1 if game.turn else 2):
         return 0
     return max(sum(face_costs) - costs.SHAKEN - (costs.UNPRESSED if game.turn else 0), 0)
 
@@ -201,29 +196,26 @@ def _out_of_sight(die: Die, sighting: Sighting) -> bool:
 
 
 class _Way(NamedTuple):
+    why: str
     witness: float  # the cost of what the camera says of how it came
     cost: float
-    face: float  # the cost of its face, against that of a thrown die's
-    die: int | None  # which of the dice that are away it is
+    face: float = 0  # the cost of its face, against that of a thrown die's
+    die: int | None = None  # which of the dice that are away it is
 
 
-def _ways(placing: Placing, away: Sequence[Die], game: Game, sighting: Sighting) -> dict[str, _Way]:
+def _ways(placing: Placing, away: Sequence[Die], game: Game, sighting: Sighting) -> Iterator[_Way]:
     """All that a placing may be, if it was not thrown."""
     came, real = placing.came or THERE_ALL_ALONG, costs.of(placing.real)
     phantom = costs.PHANTOM + costs.of(1 - came.thrown, costs.ROLLED_IN)
-    ways = {
-        "phantom": _Way(0, costs.of(1 - placing.real, costs.BEAM) + phantom, 0, None),
-        "raised": _Way(costs.of(came.raised, costs.BEAM), 0 if away else costs.EXTRA, 0, None),
-        "tidied": _Way(costs.of(came.put), costs.EXTRA, 0, None),
-    }
+    yield _Way("phantom", 0, costs.of(1 - placing.real, costs.BEAM) + phantom)
+    yield _Way("raised", costs.of(came.raised, costs.BEAM), 0 if away else costs.EXTRA)
     if not away:
-        return ways
+        yield _Way("tidied", costs.of(came.put), costs.EXTRA)
+        return
     likes = [placing.chances[die.shows - 1] * len(FACES) if die.shows else 1 for die in away]
     turning = exp(-costs.TURNED)
     face = -log((1 - turning) * sum(likes) / len(away) + turning)
-    ranks = [
-        (round(like), not d.kept, d.placing != LIFTED) for like, d in zip(likes, away, strict=True)
-    ]
+    ranks = [(round(likes[n]), not die.kept, die.placing != LIFTED) for n, die in enumerate(away)]
     alike = ranks.index(max(ranks))
     die, needless = away[alike], 0.0
     if game.turn and die.placing == LIFTED:
@@ -231,9 +223,8 @@ def _ways(placing: Placing, away: Sequence[Die], game: Game, sighting: Sighting)
     elif game.turn and not die.kept and die.face not in scoring(game):
         needless = costs.SORTED
     uncovered = came.thrown if die.placing == NOWHERE and not die.kept else 0  # a guessed die
-    ways["tidied"] = _Way(costs.of(came.put + uncovered), real + needless, face, alike)
+    yield _Way("tidied", costs.of(came.put + uncovered), real + needless, face, alike)
     blows = [sighting.struck.get(die.placing, 0) for die in away]
     hit = max(range(len(away)), key=lambda n: (blows[n] + 0.01) * (likes[n] + 2))
     if blows[hit]:
-        ways["knock"] = _Way(costs.of(came.knocked), real, -log(0.4 * likes[hit] + 0.6), hit)
-    return ways
+        yield _Way("knock", costs.of(came.knocked), real, -log(0.4 * likes[hit] + 0.6), hit)

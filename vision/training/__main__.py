@@ -14,7 +14,7 @@ from vision.reading import Array
 from vision.training import photos, samples
 from vision.training.learn import Pupil, stacked
 from vision.training.networks import Finder, Judge
-from vision.training.scenes import render
+from vision.training.scenes import LabelledPicture, render
 
 SCENES, PHOTOS, STEPS = 32, 10, 24  # in a lesson
 REMEMBERED = 9500  # scenes. Rendering is slow, so their examples are used several times.
@@ -26,10 +26,9 @@ COURSES = {
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
-def train(name: str, files: list[Path], minutes: float) -> Pupil:
-    """The shipped nets centre the photos' labels, and their false alarms become decoys."""
-    (net, cut, cuts, batch), shipped = COURSES[name], Nets()
-    real = list(filter(None, (photos.load(shipped, file) for file in files)))
+def train(name: str, shipped: Nets, real: list[LabelledPicture], minutes: float) -> Pupil:
+    """The false alarms of the `shipped` nets become decoys."""
+    net, cut, cuts, batch = COURSES[name]
     rng, seeds = np.random.default_rng(0), count()
     pupil, examples = Pupil(net(), minutes), deque[tuple[Array, Array]](maxlen=REMEMBERED * cuts)
     while pupil.progress < 1:
@@ -56,8 +55,10 @@ def main(folders: tuple[Path, ...], names: tuple[str, ...], out: Path, minutes: 
     cv2.setNumThreads(0)
     torch.manual_seed(0)
     files = sorted(file for folder in folders for file in folder.rglob("*.jpg"))
+    shipped = Nets()
+    real = list(filter(None, (photos.load(shipped, file) for file in files)))
     for name in names:
-        train(name, files, minutes).export(out)
+        train(name, shipped, real, minutes).export(out)
 
 
 if __name__ == "__main__":

@@ -37,17 +37,12 @@ def test_a_keeper_that_is_set_down_keeps_its_worth(tray, shows):
 
 def test_while_a_non_scoring_die_lies_untouched_there_has_been_no_new_throw(tray):
     tray.throw("152334")
-    tray.take("15233")
-    tray.throw("2346")
-    assert (tray.standing, tray.asking) == (([0, 0], 0, 150), "leftover")
-
-
-def test_a_scoring_die_that_rolls_alone_was_thrown_again_but_may_be_a_tossed_keeper(tray):
-    tray.throw("152334")
     tray.take("1")
-    tray.throw("6")
-    assert [throw.dice for throw in tray.game.turn.throws] == [dice("233456")]
-    assert tray.marks
+    tray.throw("6")  # the keeper, tossed to the edge
+    assert (tray.game.turn_points, len(tray.game.turn.throws)) == (150, 1)
+    tray.take("5233")
+    tray.throw("2346")
+    assert (tray.standing, tray.asking) == (([0, 0], 0, 150), "stray")
 
 
 def test_a_keeper_that_was_only_hidden_is_still_a_keeper(tray):
@@ -637,7 +632,7 @@ def test_a_throw_beside_a_die_that_cannot_be_kept_never_passes_in_silence(tray):
     tray.lift("2346")
     tray.throw("5534")
     tray.press()
-    assert "count" in tray.marks
+    assert tray.marks == ["count"]
 
 
 def test_a_keeper_that_goes_as_the_dice_land_was_knocked_rather_than_thrown_too(tray):
@@ -844,8 +839,10 @@ def test_a_die_that_seemed_to_be_knocked_away_and_is_back_has_still_been_thrown(
 def test_a_low_drop_beside_a_keeper_is_not_the_dice_being_passed_on(tray):
     tray.throw("112466")
     tray.take("12466")
-    tray.throw("33455", "put", 0.999)
-    assert tray.game.open_throw.dice == dice("33455")
+    tray.throw("33455", "put", 0.99)
+    tray.take("334")
+    tray.throw("146")
+    assert (tray.game.turn_points, tray.asking) == (300, None)
 
 
 def test_a_low_drop_counts_though_a_die_of_it_is_turned_over_and_back(tray):
@@ -862,7 +859,7 @@ def test_a_low_drop_counts_though_a_die_of_it_is_turned_over_and_back(tray):
 def test_a_low_drop_that_is_first_seen_with_its_keeper_is_not_banked_over_in_silence(tray):
     tray.throw("123446")
     tray.take()
-    tray.throw("113355", "put", 0.95)
+    tray.throw("113355", "put", 0.93)
     tray.press()
     assert tray.marks
 
@@ -874,3 +871,18 @@ def test_a_die_that_slips_after_the_dice_were_passed_on_is_no_silent_zero(tray):
     tray.turn("4", waits=False)
     tray.turn("134446")
     assert tray.standing == ([1100, 0], 1, 500) or tray.marks
+
+
+def test_dice_that_tumble_as_all_but_one_are_swept_on_before_the_press_are_no_silent_throw(tray):
+    tray.throw("111234")
+    tray.take("11234")
+    tray.throw("25566", "put")
+    tray.press()
+    assert tray.standing == ([1000, 0], 1, 0)
+
+
+def test_dice_that_tumble_as_some_are_swept_on_after_the_press_leave_no_mark(tray):
+    tray.throw("111234")
+    tray.press()
+    tray.move("1234", "5566")
+    assert (tray.standing, tray.marks) == (([1000, 0], 1, 0), [])
