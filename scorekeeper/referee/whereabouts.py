@@ -185,7 +185,7 @@ class Whereabouts:
 
 def _waived(face_costs: Sequence[float], game: Game) -> float:
     """The part of these costs that is let off, since dice that are passed on may show any face."""
-    if len(face_costs) < (game.rules.dice - 1 if game.turn else 2):
+    if game.turn and len(face_costs) < game.rules.dice - 1:
         return 0
     return max(sum(face_costs) - costs.SHAKEN - (costs.UNPRESSED if game.turn else 0), 0)
 
@@ -222,7 +222,9 @@ def _ways(placing: Placing, away: Sequence[Die], game: Game, sighting: Sighting)
         needless = costs.RETURNED
     elif game.turn and not die.kept and die.face not in scoring(game):
         needless = costs.SORTED
-    uncovered = came.thrown if die.placing == NOWHERE and not die.kept else 0  # a guessed die
+    # A die whose face was guessed may come in sight, while no other of its throw has been taken.
+    gone = {each.placing for each in away if not each.kept} - sighting.hidden
+    uncovered = came.thrown if gone == {NOWHERE} and die.placing == NOWHERE else 0
     yield _Way("tidied", costs.of(came.put + uncovered), real + needless, face, alike)
     blows = [sighting.struck.get(die.placing, 0) for die in away]
     hit = max(range(len(away)), key=lambda n: (blows[n] + 0.01) * (likes[n] + 2))

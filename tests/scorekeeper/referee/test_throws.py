@@ -845,12 +845,12 @@ def test_a_low_drop_beside_a_keeper_is_not_the_dice_being_passed_on(tray):
     assert (tray.game.turn_points, tray.asking) == (300, None)
 
 
-def test_a_low_drop_counts_though_a_die_of_it_is_turned_over_and_back(tray):
+def test_a_low_drop_counts_though_a_die_of_it_is_pushed_about(tray):
     tray.turn(ZERO)
     tray.take()
     tray.throw("344566", "put", 0.95)
-    tray.move("3", "6")
-    tray.move("6", "3")
+    for face in "3446636":
+        tray.move(face)
     tray.take("34466")
     tray.throw("11246")
     assert tray.standing == ([0, 0], 1, 250)
@@ -886,3 +886,9 @@ def test_dice_that_tumble_as_some_are_swept_on_after_the_press_leave_no_mark(tra
     tray.press()
     tray.move("1234", "5566")
     assert (tray.standing, tray.marks) == (([1000, 0], 1, 0), [])
+
+
+def test_a_die_that_is_thrown_once_the_others_are_taken_is_not_the_one_that_was_lost(tray):
+    tray.turn(ZERO, "11156", lost=0.8)
+    tray.turn("1")
+    assert (tray.game.turn_points, tray.asking) == (1200, None)
