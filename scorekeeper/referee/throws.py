@@ -47,9 +47,8 @@ class _Search:
 
     def throwers(self, size: int) -> list[turns.Thrower]:
         if size not in self._throwers:
-            self._throwers[size] = [
-                *turns.throwers(self.hypothesis, self.evidence, self.side, size)
-            ]
+            found = turns.throwers(self.hypothesis, self.evidence, self.side, size)
+            self._throwers[size] = list(found)
         return self._throwers[size]
 
     def candidates(self) -> Iterator[Candidate]:

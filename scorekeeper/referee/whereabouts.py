@@ -51,7 +51,7 @@ def scoring(game: Game) -> set[int]:
 class Whereabouts:
     dice: tuple[Die, ...]  # as many as the rules have
     ignored: frozenset[int] = frozenset()  # placings that are no die on the table, or a spare one
-    # While a handful is being set down on a bare table: the cost of each one's face so far.
+    # Until the last die of a handful is set down on a bare table: the cost of each face so far.
     handful_costs: tuple[float, ...] = ()
     waived: float = 0  # the cost of changed faces that was let off, as dice seemed to be passed on
 
