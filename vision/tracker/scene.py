@@ -14,7 +14,7 @@ from vision.tracker.watcher import Watcher
 
 # In die widths.
 IN_PLACE = 0.45  # by which a die may be nudged, and still be the same placing
-UNMOVED = 0.2  # the same, if it has been out of sight and may have been thrown again
+UNMOVED = 0.3  # the same, if it has been out of sight
 APART = 0.85  # two dice cannot lie closer
 # In seconds.
 BRIEFLY = 2.5  # in which a die can hardly have been taken and thrown again
@@ -101,8 +101,8 @@ class Scene:
         may_match = same_face or not (old.is_sure(time) and die.confidence > CLEARLY)
         alike = may_match and old.template.find(frame, die.x, die.y)[0] > ALIKE
         if old.state == "hidden":
-            stayed = gap < UNMOVED and (alike or self.watcher.history(die).came["put"] > BARELY)
-            return same_face and (stayed or age < BRIEFLY)
+            thrown_again = age > BRIEFLY and self.watcher.history(die).came["put"] < BARELY
+            return same_face and (alike or (gap < UNMOVED and not thrown_again))
         if alike or old.came["raised"] > 0.5:
             return alike
         if age < SETTLING and die.confidence > CLEARLY:

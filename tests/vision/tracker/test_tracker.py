@@ -257,12 +257,3 @@ def test_a_five_that_becomes_a_four_on_the_spot_is_another_placing(watched):
     piece.face, piece.sprite = 4, None
     now = lying(watched.do(watched.table.hover(0.2, np.array([600.0, 440])))[-1])
     assert (list(now.values()), five in now) == ([4], False)
-
-
-def test_a_one_that_lands_just_beside_a_hidden_one_is_another_placing(watched):
-    (one,) = lying(watched.throw([1])[-1])
-    watched.do(settle=3)
-    (placing,), piece = watched.tracker.scene.placings, watched.table.dice[0]
-    placing.state, piece.place = "hidden", piece.place + [0.35 * placing.die.size, 0]
-    now = lying(watched.do()[-1])
-    assert (list(now.values()), one in now) == ([1], False)
