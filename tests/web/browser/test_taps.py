@@ -33,7 +33,15 @@ def test_a_double_tap_removes_one_player_and_starts_one_game(rig, visit):
     before = rig.new_game(players=["Ann", "Bob", "Cy", "Dan"])["id"]
     phone = visit(rig, "/new")
     double_tap(phone, "Remove player 2")
-    double_tap(phone, "Start")
+    held, spot = [], aim(phone, "Start")
+    phone.route("**/api/games", lambda route: held.append(route))
+    hurry(phone, 2)
+    for _ in range(2):  # before the reply, since Chromium may hang on a touch as the page changes
+        phone.touchscreen.tap(*spot)
+    phone.wait_for_timeout(200)
+    (request,) = held
+    request.continue_()
+    phone.unroute("**/api/games")
     expect_totals(phone, "0", "0", "0")
     assert rig.get("/api/games")["games"][1]["id"] == before
 
