@@ -15,7 +15,6 @@ from scorekeeper.referee.sighting import Placing, Sighting
 from scorekeeper.referee.whereabouts import Whereabouts
 
 PLAYED = 30  # candidates that are played out after each sighting or press
-WIDTH = 16  # hypotheses that are kept
 
 
 class Evidence(NamedTuple):
@@ -119,11 +118,15 @@ def takes_real_dice(game: Game) -> bool:
 
 
 def advance(candidates: list[Candidate], move_id: int) -> Beam:
-    """Play out the cheapest of these candidates."""
+    """Play out the cheapest candidates. Each close hypothesis goes on, so that its mark does."""
     candidates = sorted(candidates, key=lambda each: each.total)
-    limit = candidates[0].total + costs.BEAM
-    played = (each.played(move_id) for each in candidates[:PLAYED] if each.total < limit)
-    return ranked(played, lambda each: (each.future, each.score))[:WIDTH]
+    least, played, parents = candidates[0].total, list[Hypothesis](), set[int]()
+    for each in candidates:
+        is_heir = each.total < least + costs.VERY_CLEAR and id(each.parent) not in parents
+        if is_heir or (each.total < least + costs.BEAM and len(played) < PLAYED):
+            played.append(each.played(move_id))
+            parents.add(id(each.parent))
+    return ranked(played, lambda each: (each.future, each.score))
 
 
 def ranked(hypotheses: Iterable[Hypothesis], key: Callable[[Hypothesis], Hashable] = id) -> Beam:

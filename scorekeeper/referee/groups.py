@@ -85,22 +85,22 @@ def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> I
         fixed -= max(waiting.roll_cost + new.roll_cost - costs.UNSEEN_ROLL, 0)
         new = new._replace(roll_cost=min(waiting.roll_cost + new.roll_cost, costs.UNSEEN_ROLL))
     placings = [sighting.lying.get(each.id, each) for each in waiting.placings]
-    lying = [each for each in placings if each.id in sighting.lying]
-    sound = [each for each in sighting.taken(placings) if not each.doubt]
-
-    def group(old: Sequence[Placing], cost: float) -> Group:
-        return new._replace(placings=(*old, *new.placings), cost=new.cost + fixed + cost)
-
-    if not new.placings or len(lying) == len(placings):
-        yield group(placings, 0)
-        return
+    away = [each for each in placings if each.id not in sighting.lying and new.placings]
+    sound = [each for each in sighting.taken(away) if not each.doubt]
+    gone = [each for each in away if sighting.has_gone(each.id) and each.id != NOWHERE]
     # The trouble pays for one die that is thrown again, unless the doubtful one still lies there.
-    paid_for = not any(each.doubt for each in lying)
-    again = costs.MORE_AGAIN * max(len(sound) - paid_for, 0)
-    if not lying and len(sound) < waiting.size:
-        again = costs.ALL_AGAIN if sound else 0
-    yield group(lying, again)
-    gone = any(sighting.has_gone(each.id) and each.id != NOWHERE for each in placings)
-    yield group(placings, costs.LIFTED_EARLY if gone else costs.STILL_HIDDEN)
-    if sound and len(lying + sound) < len(placings):  # only those that were amiss are replaced
-        yield group(lying + sound, costs.STILL_HIDDEN)
+    paid_for = not any(each.doubt for each in placings if each not in away)
+    away.sort(
+        key=lambda each: (each in sound, each not in gone)
+    )  # the likeliest to be thrown again
+    for count in range(len(away) + 1):
+        again, stay = away[:count], away[count:]
+        needless = sum(each in sound for each in again)
+        cost = costs.MORE_AGAIN * max(needless - paid_for, 0)
+        if count == len(placings) and needless < waiting.size:
+            cost = costs.ALL_AGAIN if needless else 0
+        if stay:
+            lifted = count == needless and any(each in gone for each in stay)
+            cost += costs.LIFTED_EARLY if lifted else costs.STILL_HIDDEN
+        old = (each for each in placings if each not in again)
+        yield new._replace(placings=(*old, *new.placings), cost=new.cost + fixed + cost)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from scorekeeper.game.moves import Explanation
+from scorekeeper.game.moves import Bank, Explanation
+from scorekeeper.game.play import apply
+from scorekeeper.game.state import Game
 from scorekeeper.referee import costs
 from scorekeeper.referee.beam import Beam, Candidate, Hypothesis
 
@@ -18,6 +20,11 @@ def explain(beam: Beam, delay: float | None) -> list[Candidate]:
     return [each for hypothesis in beam for each in _candidates(hypothesis, delay)]
 
 
+def _wins(game: Game) -> bool:
+    """Whoever pressed, a player would bank these points."""
+    return game.can_bank and apply(game, Bank(), 0).winner == game.current
+
+
 def _candidates(hypothesis: Hypothesis, delay: float | None) -> Iterator[Candidate]:
     last = hypothesis.explanations[-1] if hypothesis.explanations else Explanation("no_throw")
 
@@ -26,7 +33,7 @@ def _candidates(hypothesis: Hypothesis, delay: float | None) -> Iterator[Candida
             cost += costs.STRAY
         return Candidate(hypothesis, explanation, cost, {"unfinished": None})
 
-    if last.passes and delay is not None and delay < LATE:
+    if last.passes and delay is not None and delay < LATE and not _wins(hypothesis.game):
         yield candidate(Explanation("late_press"), 0)
         if hypothesis.game.can_bank and delay >= 0:
             yield candidate(BANK, costs.QUICK_BANK)

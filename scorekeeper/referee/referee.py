@@ -4,7 +4,7 @@ It is pure. It lists how each hypothesis might go on, keeps the cheapest, and wr
 with whatever doubt is left. Each function gives the referee's next memory with the next log.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
@@ -20,6 +20,7 @@ from scorekeeper.referee.beam import (
     Candidate,
     Evidence,
     Explain,
+    Hypothesis,
     advance,
     ranked,
     takes_real_dice,
@@ -29,6 +30,7 @@ from scorekeeper.referee.sighting import Sighting, faces_of
 from scorekeeper.referee.verdicts import OpenMove, rivals
 
 WINDOW = 40  # moves that stay open to revision: about two rounds of six players
+WIDTH = 16  # hypotheses that are kept
 A_HAND = 0.05  # of the table
 # In seconds.
 MOMENT = 2.5  # for which a hand at work may hold up a call that is not clear
@@ -155,8 +157,7 @@ def press(memory: Memory, log: Log, time: float | None) -> Ruling:
     """With no time, it is a page's Bank. No ruling may be put off."""
     memory = replace(memory, press=None)
     if memory.beam[0].unfinished and memory.open:  # the die that it waited for may yet show
-        *earlier, last = memory.open
-        memory = replace(memory, open=(*earlier, replace(last, unresolved=True)))
+        memory = _unresolved(memory, [len(memory.open) - 1])
     explain = partial(presses.explain, delay=None if time is None else time - memory.arrived_at)
     step = Step.of(explain, Doubt(""), memory, log)
     memory, log = rule(memory, log, step)
@@ -236,6 +237,8 @@ def rule(
 
     With `still_asking`, nobody has played on, so a question stays open while it has rivals.
     """
+    if (leader := step.move.before) and leader.cost > costs.CLEAR:
+        memory = _overtaken(memory, leader)
     moves = (*memory.open, step.move)
     own_rivals = rivals(step.beam, moves).get(len(memory.open), [])
     entry = verdicts.first(
@@ -249,6 +252,13 @@ def rule(
     memory = replace(memory, beam=_with_no_entry(step.beam))
     still_open = memory.beam[0].unfinished or (still_asking and rivals(memory.beam, memory.open))
     return (memory, log) if log.asked and still_open else write(memory, log, [])
+
+
+def _overtaken(memory: Memory, leader: Hypothesis) -> Memory:
+    """It was so far behind that its own rivals were dropped, and nothing has refuted them."""
+    close = tuple(each for each in memory.beam if each.cost < costs.CLEAR)
+    agreed = range(leader.parts_from(close[0]) or 0)
+    return _unresolved(memory, rivals(close, memory.open).keys() & agreed)
 
 
 def _with_no_entry(beam: Beam) -> Beam:
@@ -278,10 +288,15 @@ def _pruned(memory: Memory) -> Memory:
     """Keep one hypothesis for each future, and close the moves that have left the window."""
     best, closed = memory.beam[0], max(len(memory.open) - WINDOW, 0)
     agreeing = (each for each in memory.beam if each.parts_from(best) not in range(closed))
-    kept = ranked(agreeing, lambda each: each.future)
-    moves, left = list(memory.open), rivals(kept, memory.open)
-    for place, close in rivals(memory.beam, memory.open).items():
-        if len(left.get(place, [])) < len(close):
-            moves[place] = replace(moves[place], unresolved=True)
+    kept = ranked(agreeing, lambda each: each.future)[:WIDTH]
+    close, left = rivals(memory.beam, memory.open), rivals(kept, memory.open)
+    memory = _unresolved(memory, (n for n in close if len(left[n]) < len(close[n])))
     beam = tuple(replace(each, explanations=each.explanations[closed:]) for each in kept)
-    return replace(memory, beam=beam, open=tuple(moves[closed:]))
+    return replace(memory, beam=beam, open=memory.open[closed:])
+
+
+def _unresolved(memory: Memory, places: Iterable[int]) -> Memory:
+    moves = list(memory.open)
+    for place in places:
+        moves[place] = replace(moves[place], unresolved=True)
+    return replace(memory, open=tuple(moves))

@@ -135,7 +135,8 @@ class Sighting:
 
         A die that has gone out of sight meanwhile still counts, unless a new one may be that die.
         """
-        placings = {each.id: each for each in later.placings}
+        placings = {p.id: replace(p, state="gone") for p in self.placings if p.struck}
+        placings |= {each.id: each for each in later.placings}
         for old in self.lying.values():
             replaced = later.was_struck(old.id) or (later.new and later.has_gone(old.id))
             covered = later.cover and old.id in later.hidden and not old.is_raised

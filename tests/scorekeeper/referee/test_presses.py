@@ -74,6 +74,14 @@ def test_press_just_after_the_scorekeeper_banked_for_that_player(tray):
     assert (tray.standing, tray.marks) == (([1000, 0], 1, 150), [])
 
 
+@pytest.mark.parametrize(("target", "totals"), [(1000, [500, 1000]), (1050, [500, 0])])
+def test_such_a_press_banks_only_if_that_wins_the_game(target, totals):
+    tray = Tray(target=target)
+    tray.turn("555234", "111234")
+    tray.press()
+    assert tray.standing[0] == totals
+
+
 @pytest.mark.parametrize("then", ["presses again", "passes the dice"])
 def test_a_quick_bank_that_was_taken_for_a_late_press_is_not_lost(tray, then):
     tray.turn("111234", "555234")

@@ -892,3 +892,35 @@ def test_a_die_that_is_thrown_once_the_others_are_taken_is_not_the_one_that_was_
     tray.turn(ZERO, "11156", lost=0.8)
     tray.turn("1")
     assert (tray.game.turn_points, tray.asking) == (1200, None)
+
+
+def test_a_mark_stays_though_a_later_throw_has_more_readings_than_the_beam_holds(tray):
+    tray.throw("223341", doubt="unclear", sure=0.9)
+    tray.press()
+    tray.take()
+    blurred = [replace(each, chances=(1 / 6,) * 6, doubt="unclear") for each in tray.new("1111")]
+    tray.rest([*tray.new("15"), *blurred])
+    tray.press()
+    tray.turn("522346")
+    assert tray.log.marks[0].turn == tray.game.turns[0].id
+
+
+def test_a_die_is_thrown_again_while_a_hand_hides_another_of_its_throw(tray):
+    tray.throw("111223")
+    tray.take("3")
+    tray.lying[0] = replace(tray.lying[0], state="hidden")
+    tray.throw("1", cover=0.2)
+    tray.lying[0] = replace(tray.lying[0], state="lying")
+    tray.rest()
+    tray.press()
+    assert tray.game.turns[0].throws[-1].dice == dice("111122")
+
+
+def test_a_keeper_that_was_knocked_long_before_the_last_die_comes_is_still_a_keeper(tray):
+    tray.throw("152334")
+    tray.take("2334")
+    knocked = [replace(each, came=Came(rolled=1, knocked=0.9)) for each in tray.new("2")]
+    tray.rest([*knocked, *tray.new("136")], knocked=tray.lift("5"), lost=0.9)
+    tray.rest(lost=0.9, idle=4)
+    tray.throw("5", after=7)
+    assert (tray.game.turn.throws[-1].dice, tray.game.turn_points) == (dice("1356"), 300)
