@@ -33,7 +33,6 @@ class Unfinished(NamedTuple):
 
     placings: tuple[Placing, ...]
     size: int  # that it will have if another die comes; if it lacks dice, the least
-    sizes: range  # that it may have at all
     roll_cost: float = 0  # what the camera's doubt that its dice rolled has cost so far
     side: float | None = None
     cover: float = 0  # the least since they came
@@ -41,6 +40,10 @@ class Unfinished(NamedTuple):
     retried: bool = False  # a die of it has been thrown again
     paid: float = 0  # the part of its hypothesis's cost that is worked out anew with each sighting
     trouble: float = 0  # what it will cost for good, if another die does come
+
+    @property
+    def lacks_dice(self) -> bool:
+        return len(self.placings) < self.size
 
 
 @dataclass(frozen=True)

@@ -207,6 +207,5 @@ def _unfinished(
     if answer.why not in verdicts.WAITS or not guess or not guess.face or not guess.dice:
         return None
     known = without(guess.dice, (guess.face,))
-    size = len(guess.dice)
     placings = tuple(Placing(NOWHERE, certainly(face)) for face in known)
-    return Unfinished(placings, size, range(size, size + 1))
+    return Unfinished(placings, len(guess.dice))

@@ -190,8 +190,7 @@ def _can_wait(beam: Beam, sighting: Sighting, waited: float) -> bool:
     """Will the next moments say more about these dice, with nobody asked?"""
     best = beam[0]
     if throw := best.unfinished:
-        is_lost = len(throw.placings) < throw.size
-        return sighting.idle < (TO_FETCH if is_lost else TO_NOTICE)
+        return sighting.idle < (TO_FETCH if throw.lacks_dice else TO_NOTICE)
     if sighting.idle >= TO_NOTICE:
         return False
     close = [

@@ -93,12 +93,10 @@ class _Search:
         """What these dice may be: a whole throw, or one that waits for a die."""
         waiting, count = self.waiting, len(group.placings)
         cover, lost = self.sighting.cover, self.sighting.lost
-        sizes = waiting.sizes if waiting else range(self.game.rules.dice + 1)
         retried = bool(waiting and (waiting.retried or (group.has_new and not self.soon)))
-        if waiting and group.has_new:
-            lacks_dice = len(waiting.placings) < waiting.size
-            sizes = range(waiting.size, sizes.stop if lacks_dice else waiting.size + 1)
-        elif waiting:
+        least_size = max(count, waiting.size if waiting else 0)
+        largest = waiting.size if waiting and not waiting.lacks_dice else self.game.rules.dice
+        if waiting and not group.has_new:
             # A hand that comes later hides none of them.
             cover, lost = min(cover, waiting.cover), waiting.lost
             if [p.looks for p in group.placings] == [p.looks for p in waiting.placings]:
@@ -107,9 +105,9 @@ class _Search:
                 throw = waiting._replace(cover=cover, paid=paid, trouble=trouble)
                 return [self._waiting(group, throw, "no_throw")]
         placings = tuple(each.again for each in group.placings)
-        throw = Unfinished(placings, count, sizes, group.roll_cost, self.side, cover, lost, retried)
+        throw = Unfinished(placings, count, group.roll_cost, self.side, cover, lost, retried)
         whole, waits = [], dict[str, Unfinished]()
-        for size in range(max(count, sizes.start), sizes.stop):
+        for size in range(least_size, largest + 1):
             why = "again" if size == count else "fetch"
             trouble = _trouble(placings, size, cover, lost, retried)
             missing = trouble if size > count else 0
