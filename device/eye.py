@@ -12,6 +12,7 @@ from vision.tracker.tracker import Tracker
 
 DIGITS = 4  # of a chance, so that a recording stays small
 AT_THE_EDGE = 0.8  # die widths from a face's centre to the picture's edge
+ON_THE_RIM = 0.35  # the same to the play area's, which is less than a die inside a tray can lie
 
 
 def _where(die: Die, frame: Array) -> str:
@@ -20,8 +21,15 @@ def _where(die: Die, frame: Array) -> str:
     return f"{row} {column}".strip().replace(" ", "_") or "middle"
 
 
+def _is_at_edge(die: Die, rest: Rest) -> bool:
+    (height, width), area = rest.frame.shape[:2], rest.area
+    in_view = min(die.x, die.y, width - die.x, height - die.y)
+    in_area = area.depth(die.x / width, die.y / height) * (area.right - area.left) * width
+    return bool(in_view < AT_THE_EDGE * die.size or in_area < ON_THE_RIM * die.size)
+
+
 def sighting(rest: Rest) -> Sighting:
-    placings, (height, width) = [], rest.frame.shape[:2]
+    placings = []
     for each in rest.placings:
         die, came = each.die, {way: round(chance, DIGITS) for way, chance in each.came.items()}
         placing = Placing(
@@ -33,7 +41,7 @@ def sighting(rest: Rest) -> Sighting:
             round(each.real, DIGITS),
             die.doubt,
             _where(die, rest.frame),
-            min(die.x, die.y, width - die.x, height - die.y) < AT_THE_EDGE * die.size,
+            _is_at_edge(die, rest),
         )
         if each.state != "gone" or each.struck > 0.01:
             placings.append(placing)

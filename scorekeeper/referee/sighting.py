@@ -44,7 +44,7 @@ class Placing:
     real: Chance = 1.0  # that it is a die at all
     doubt: Trouble | None = None
     where: Annotated[str, Text("[a-z_]{0,24}", "input.code")] = ""  # such as top_left
-    at_edge: bool = False  # of the picture
+    at_edge: bool = False  # of the picture or the play area
 
     def __post_init__(self) -> None:
         if len(self.chances) != len(FACES):

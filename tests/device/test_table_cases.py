@@ -296,6 +296,18 @@ def test_the_power_fails_or_comes_on_a_week_later(reader, tmp_path):
         assert evening.table.picture(2).startswith(b"\xff\xd8")
 
 
+def test_a_die_on_the_trays_rim_is_thrown_again(evening):
+    evening.eye.tracker.area = PlayArea(left=0.25)
+    evening.do()
+    evening.land_at([(300, 120), (420, 120), (300, 240), (420, 240), (360, 360), (166, 300)])
+    evening.throw("123465")
+    evening.take("5")
+    evening.land_at([(520, 330)])
+    evening.throw("2")
+    evening.do(settle=2)
+    assert evening.scored == ["122346"]
+
+
 @pytest.mark.parametrize("shape", ["rectangle", "circle"])
 def test_dice_outside_the_play_area_are_ignored(evening, shape):
     evening.eye.tracker.area = PlayArea(shape, 0.25, 0.05, 0.95, 0.95)

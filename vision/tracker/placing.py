@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from vision.area import PlayArea
 from vision.reading import Array, Die, Flaw, Reading
 from vision.tracker.template import Template
 
@@ -77,6 +78,7 @@ class Rest:
 
     time: float
     frame: Array
+    area: PlayArea
     placings: tuple[Placing, ...]
     side: float | None  # that the arm came from: degrees clockwise from the picture's right
     cover: float  # the share of the play area in which a hand may be hiding new dice

@@ -109,7 +109,8 @@ class Tracker:
         self._look_again_at = time + SECOND_LOOK if scene.unsteady or doubted < CLEARS else math.inf
         moving = on_its_way or doubted < SECOND_LOOK or (self.busy and cover > 0)
         placings, lost = tuple(map(copy, scene.placings)), scene.watcher.lost
-        return self._if_news(Rest(time, frame, placings, side, cover, lost, moving, self._began))
+        rest = Rest(time, frame, self.area, placings, side, cover, lost, moving, self._began)
+        return self._if_news(rest)
 
     def _cover(self, hands: Array, time: float) -> float:
         self._covered_since = np.where(hands, np.minimum(self._covered_since, time), math.inf)
