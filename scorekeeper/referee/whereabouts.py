@@ -89,7 +89,7 @@ class Whereabouts:
     ) -> tuple["Whereabouts", float, str]:
         """With placings that are no throw, each explained in its likeliest way; and the boldest.
 
-        So many dice are `thrown` beside them, which something that only looks like a die cannot be.
+        So many dice are `thrown` beside them, which a doubtful placing cannot be one of.
         """
         if not placings:
             return self, 0, "no_throw"
@@ -99,7 +99,7 @@ class Whereabouts:
         faces, was_bare = {dice[n].shows for n in away}, len(away) == len(dice)
         chosen: list[_Way] = []
         for placing in sorted(placings, key=lambda p: (-round(p.real), p.face not in faces)):
-            free = [dice[n] for n in away] if len(away) > thrown or placing.real > 0.5 else []
+            free = [dice[n] for n in away] if len(away) > thrown or not placing.doubt else []
             options = (way for way in _ways(placing, free, game, sighting) if way.why in whys)
             chosen.append(best := min(options, key=lambda way: way.witness + way.cost + way.face))
             if best.die is None:

@@ -405,8 +405,9 @@ def test_dice_thrown_in_a_computers_turn_are_refused_aloud():
     assert (tray.game.turn, tray.heard()[-1]) == (None, "Refused")
 
 
-def test_something_that_only_looks_like_a_die_is_left_out_if_the_count_is_full(tray):
-    tray.rest([*tray.new("112556"), replace(*tray.new("2"), real=0.5, doubt="unclear")])
+@pytest.mark.parametrize("real", [0.5, 0.9])
+def test_something_that_only_looks_like_a_die_is_left_out_if_the_count_is_full(tray, real):
+    tray.rest([*tray.new("112556"), replace(*tray.new("2"), real=real, doubt="unclear")])
     assert (tray.game.turn_points, tray.asking) == (300, None)
 
 
