@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from scorekeeper.referee.sighting import Came, Placing, Sighting
 from scorekeeper.table.table import Table
+from vision.area import PlayArea
 from vision.media import overlay, photo
 from vision.reading import Array, Die
 from vision.tracker.placing import Rest, as_reading
@@ -12,20 +13,13 @@ from vision.tracker.tracker import Tracker
 
 DIGITS = 4  # of a chance, so that a recording stays small
 AT_THE_EDGE = 0.8  # die widths from a face's centre to the picture's edge
-ON_THE_RIM = 0.35  # the same to the play area's, which is less than a die inside a tray can lie
+ON_THE_RIM = 0.35  # and to the play area's. A die that lies inside a tray is 0.5 from its wall.
 
 
 def _where(die: Die, frame: Array) -> str:
     row = ("top", "", "bottom")[min(2, max(0, int(die.y * 3 / frame.shape[0])))]
     column = ("left", "", "right")[min(2, max(0, int(die.x * 3 / frame.shape[1])))]
     return f"{row} {column}".strip().replace(" ", "_") or "middle"
-
-
-def _is_at_edge(die: Die, rest: Rest) -> bool:
-    (height, width), area = rest.frame.shape[:2], rest.area
-    in_view = min(die.x, die.y, width - die.x, height - die.y)
-    in_area = area.depth(die.x / width, die.y / height) * (area.right - area.left) * width
-    return bool(in_view < AT_THE_EDGE * die.size or in_area < ON_THE_RIM * die.size)
 
 
 def sighting(rest: Rest) -> Sighting:
@@ -41,7 +35,8 @@ def sighting(rest: Rest) -> Sighting:
             round(each.real, DIGITS),
             die.doubt,
             _where(die, rest.frame),
-            _is_at_edge(die, rest),
+            PlayArea().has_at_edge(die, rest.frame, AT_THE_EDGE)
+            or rest.area.has_at_edge(die, rest.frame, ON_THE_RIM),
         )
         if each.state != "gone" or each.struck > 0.01:
             placings.append(placing)

@@ -45,6 +45,11 @@ class PlayArea:
         down = np.abs((y - self.top) / (self.bottom - self.top) - 0.5)
         return 0.5 - (np.hypot if self.shape == "circle" else np.maximum)(across, down)
 
+    def has_at_edge(self, die: Die, frame: Array, widths: float) -> bool:
+        """Is the die's centre within so many die widths of the edge, across or down?"""
+        steps = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)]) * widths * die.size
+        return bool(self.depth(*((steps + (die.x, die.y)) / frame.shape[1::-1]).T).min() < 0)
+
     def cut_out(self, image: Array) -> Array:
         """The part of a picture that it spans, with black outside a circle."""
         height, width = image.shape[:2]

@@ -38,6 +38,10 @@ class Split(NamedTuple):
     roll_cost: float  # the part of that which is for their having been thrown
 
 
+def _choices(dice: Sequence[Placing]) -> Iterator[tuple[Placing, ...]]:
+    return (each for count in range(len(dice) + 1) for each in combinations(dice, count))
+
+
 @lru_cache(8)
 def splits(new: tuple[Placing, ...], joining: bool) -> list[Split]:
     """The likeliest choices of the ones that were thrown, the best first."""
@@ -50,7 +54,7 @@ def splits(new: tuple[Placing, ...], joining: bool) -> list[Split]:
         thrown[each.id] = costs.of(came.thrown + other_ways)
         not_thrown[each.id] = costs.of(1 + came.knocked - came.thrown * each.real)
     dice, found = sorted(new, key=lambda each: -each.real)[:MOST_NEW], []
-    for chosen in (c for count in range(len(dice) + 1) for c in combinations(dice, count)):
+    for chosen in _choices(dice):
         ids = {each.id for each in chosen}
         roll_cost = min(costs.together([thrown[each] for each in ids]), costs.UNSEEN_ROLL)
         cost = roll_cost + sum(costs.of(each.real) for each in chosen)
@@ -66,7 +70,8 @@ def group_of(
 ) -> Group:
     """`unknown` are the placings in sight that the hypothesis has yet to account for."""
     ids, mid_throw = {each.id for each in split.thrown}, bool(split.thrown or hypothesis.unfinished)
-    thrown = len(ids) + len(hypothesis.unfinished.placings if hypothesis.unfinished else ())
+    waiting = hypothesis.unfinished.placings if hypothesis.unfinished else ()
+    thrown = len(ids) + sum(each.id in evidence.sighting.lying for each in waiting)
     rest = [each for each in unknown if each.id not in ids]
     whys = [*HANDLED, "phantom"] + ["knock"] * (mid_throw or evidence.sighting.moving)
     others, cost, why = hypothesis.whereabouts.placed(
@@ -85,22 +90,24 @@ def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> I
         fixed -= max(waiting.roll_cost + new.roll_cost - costs.UNSEEN_ROLL, 0)
         new = new._replace(roll_cost=min(waiting.roll_cost + new.roll_cost, costs.UNSEEN_ROLL))
     placings = [sighting.lying.get(each.id, each) for each in waiting.placings]
-    away = [each for each in placings if each.id not in sighting.lying and new.placings]
+    lying = [each for each in placings if each.id in sighting.lying or not new.placings]
+    away = [each for each in placings if each not in lying]
     sound = [each for each in sighting.taken(away) if not each.doubt]
     gone = [each for each in away if sighting.has_gone(each.id) and each.id != NOWHERE]
     # The trouble pays for one die that is thrown again, unless the doubtful one still lies there.
-    paid_for = not any(each.doubt for each in placings if each not in away)
-    away.sort(
-        key=lambda each: (each in sound, each not in gone)
-    )  # the likeliest to be thrown again
-    for count in range(len(away) + 1):
-        again, stay = away[:count], away[count:]
-        needless = sum(each in sound for each in again)
+    paid_for = not any(each.doubt for each in lying)
+    # The likeliest to be thrown again come first. Among equals, each choice is tried.
+    rank = {each: (each in sound, each not in gone, not each.at_edge) for each in away}
+    ranks = sorted(rank[each] for each in away)
+    for stay in _choices(away):
+        if sorted(rank[each] for each in stay) != ranks[len(away) - len(stay) :]:
+            continue
+        needless = len(sound) - sum(each in sound for each in stay)
         cost = costs.MORE_AGAIN * max(needless - paid_for, 0)
-        if count == len(placings) and needless < waiting.size:
-            cost = costs.ALL_AGAIN if needless else 0
         if stay:
-            lifted = count == needless and any(each in gone for each in stay)
+            none_amiss = len(away) - len(stay) == needless
+            lifted = none_amiss and any(each in gone for each in stay)
             cost += costs.LIFTED_EARLY if lifted else costs.STILL_HIDDEN
-        old = (each for each in placings if each not in again)
-        yield new._replace(placings=(*old, *new.placings), cost=new.cost + fixed + cost)
+        elif not lying and needless < waiting.size:
+            cost = costs.ALL_AGAIN if needless else 0
+        yield new._replace(placings=(*lying, *stay, *new.placings), cost=new.cost + fixed + cost)

@@ -21,7 +21,7 @@ def explain(beam: Beam, delay: float | None) -> list[Candidate]:
 
 
 def _wins(game: Game) -> bool:
-    """Whoever pressed, a player would bank these points."""
+    """Would a bank win the game now? Then it does not matter who pressed."""
     return game.can_bank and apply(game, Bank(), 0).winner == game.current
 
 
@@ -33,7 +33,7 @@ def _candidates(hypothesis: Hypothesis, delay: float | None) -> Iterator[Candida
             cost += costs.STRAY
         return Candidate(hypothesis, explanation, cost, {"unfinished": None})
 
-    if last.passes and delay is not None and delay < LATE and not _wins(hypothesis.game):
+    if last.passes and delay is not None and delay < (0 if _wins(hypothesis.game) else LATE):
         yield candidate(Explanation("late_press"), 0)
         if hypothesis.game.can_bank and delay >= 0:
             yield candidate(BANK, costs.QUICK_BANK)

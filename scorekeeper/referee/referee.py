@@ -254,9 +254,9 @@ def rule(
 
 
 def _overtaken(memory: Memory, leader: Hypothesis) -> Memory:
-    """It was so far behind that its own rivals were dropped, and nothing has refuted them."""
+    """The new leader was so far behind that its rivals were dropped, so their marks stay."""
     close = tuple(each for each in memory.beam if each.cost < costs.CLEAR)
-    agreed = range(leader.parts_from(close[0]) or 0)
+    agreed = range(len(memory.open))[: leader.parts_from(close[0])]
     return _unresolved(memory, rivals(close, memory.open).keys() & agreed)
 
 

@@ -89,7 +89,7 @@ class Whereabouts:
     ) -> tuple["Whereabouts", float, str]:
         """With placings that are no throw, each explained in its likeliest way; and the boldest.
 
-        So many dice are `thrown` beside them, which a doubtful placing cannot be one of.
+        A doubtful placing cannot be one of the dice that are needed for those `thrown` beside it.
         """
         if not placings:
             return self, 0, "no_throw"

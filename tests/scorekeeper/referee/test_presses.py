@@ -82,6 +82,15 @@ def test_such_a_press_banks_only_if_that_wins_the_game(target, totals):
     assert tray.standing[0] == totals
 
 
+def test_such_a_press_wins_nothing_if_it_came_while_the_dice_rolled():
+    tray = Tray(target=1000)
+    tray.throw("555234")
+    tray.take()
+    tray.press(moving=True)
+    tray.throw("111234")
+    assert tray.standing == ([500, 0], 1, 1000)
+
+
 @pytest.mark.parametrize("then", ["presses again", "passes the dice"])
 def test_a_quick_bank_that_was_taken_for_a_late_press_is_not_lost(tray, then):
     tray.turn("111234", "555234")

@@ -925,3 +925,26 @@ def test_a_keeper_that_was_knocked_long_before_the_last_die_comes_is_still_a_kee
     tray.rest(lost=0.9, idle=4)
     tray.throw("5", after=7)
     assert (tray.game.turn.throws[-1].dice, tray.game.turn_points) == (dice("1356"), 300)
+
+
+@pytest.mark.parametrize("faces", ["123346", "213346"])
+def test_it_is_marked_when_either_of_two_dice_may_be_the_one_that_was_thrown_again(tray, faces):
+    tray.throw(faces, doubt="cocked")
+    tray.take("126")
+    tray.throw("44")
+    tray.press()
+    tray.turn("522346")
+    (verdict,) = (each for each in tray.log.verdicts.values() if each.is_open)
+    assert {dice("133444"), dice("233444")} <= {each.dice for each in verdict.explanations}
+
+
+@pytest.mark.parametrize("doubt", ["unclear", "cut off", "cocked"])
+def test_a_die_that_is_thrown_again_knocks_a_keeper_to_where_it_is_hard_to_read(tray, doubt):
+    tray.throw("152334")
+    tray.take("2334")
+    tray.throw("2346", doubt="cocked")
+    tray.take("6")
+    keeper = replace(*tray.new("3"), came=Came(rolled=1, knocked=0.9), doubt=doubt)
+    tray.rest([keeper, *tray.new("5")], knocked=tray.lift("1"))
+    tray.rest(after=4, idle=8)
+    assert (tray.game.turn.throws[-1].dice, tray.game.turn_points) == (dice("2345"), 200)
