@@ -3,27 +3,21 @@
 from statistics import median
 from typing import Literal
 
-import cv2
 import numpy as np
 
 from vision.area import PlayArea
-from vision.reader.nets import cut, shrink
-from vision.reading import Array, Die, Reading
+from vision.reader.nets import shrink
+from vision.reading import Array, Reading
+from vision.tracker.focus import sharpness
 
 Tip = Literal["dark", "glare", "no_dice", "small", "soft", "doubt"]
 
 THUMBNAIL = 160, 120  # pixels; enough to judge the light by
 DARK = 70  # the level, out of 255, that the brightest parts of the picture should pass
 GLARE = 0.03  # the share of the table that may be burnt out
-SOFT = 0.32  # a pip's edge should climb this share of its contrast in 1/23 of a die's width
+SOFT = 0.32  # the least sharpness of a die that is in focus
 SMALL = 1 / 32  # of the picture's longer side, which leaves a margin above the reader's limit
 SMALL_PIXELS = 30
-
-
-def _sharpness(frame: Array, die: Die) -> float:
-    face = cv2.cvtColor(cut(frame, die.x, die.y, die.size), cv2.COLOR_BGR2GRAY)[10:-10, 10:-10]
-    slope = np.hypot(*np.gradient(face.astype(np.float32)))
-    return float(np.quantile(slope, 0.98)) / max(1.0, float(np.ptp(face)))
 
 
 def _light(frame: Array, reading: Reading, area: PlayArea) -> list[Tip]:
@@ -45,7 +39,7 @@ def picture_tips(frame: Array, reading: Reading, area: PlayArea) -> list[Tip]:
         return [*tips, "no_dice"]
     if median(die.size for die in reading.dice) < max(SMALL_PIXELS, SMALL * max(frame.shape)):
         tips.append("small")
-    elif median(_sharpness(frame, die) for die in reading.dice) < SOFT:
+    elif median(sharpness(frame, die) for die in reading.dice) < SOFT:
         tips.append("soft")
     if any(die.doubt for die in reading.dice):
         tips.append("doubt")

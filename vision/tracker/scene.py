@@ -7,6 +7,7 @@ from itertools import count
 from statistics import median
 
 from vision.reading import Array, Die, Reading
+from vision.tracker.focus import Focus
 from vision.tracker.motion import Motion
 from vision.tracker.placing import SETTLING, SURELY, Placing, realness
 from vision.tracker.template import ALIKE, SAME, SLIDING, Template
@@ -36,7 +37,7 @@ class Scene:
     def clear(self) -> None:
         self.watcher.clear()
         self.placings: list[Placing] = []
-        self._widths = deque[float](maxlen=25)
+        self._widths, self._focus = deque[float](maxlen=25), Focus()
         self.unsteady = False  # a die was moving at the last reading
 
     @property
@@ -58,7 +59,8 @@ class Scene:
             p for p in self.placings if p.state != "gone" or p.until > time - REMEMBERED
         ]
         present = [each for each in self.placings if each.state != "gone"]
-        read, steady, self.unsteady = reading.dice + reading.suspects, [], False
+        read = [self._focus.checked(die, frame) for die in reading.dice + reading.suspects]
+        steady, self.unsteady = [], False
         for die in read:
             # A die may land on a pattern in the cloth that looked a little like one.
             like = (each for each in present if each.real > 0.5 or die.confidence < 0.5)

@@ -257,3 +257,12 @@ def test_a_five_that_becomes_a_four_on_the_spot_is_another_placing(watched):
     piece.face, piece.sprite = 4, None
     now = lying(watched.do(watched.table.hover(0.2, np.array([600.0, 440])))[-1])
     assert (list(now.values()), five in now) == ([4], False)
+
+
+@pytest.mark.parametrize("width", [11, 15, 17])
+def test_a_lens_that_loses_its_focus_changes_no_die(watched, width):
+    before = lying(watched.do(watched.table.throw([1, 4, 4, 5, 5, 5]), settle=1.5)[-1])
+    watched.do(watched.table.hover(0.3))
+    hover = watched.table.hover(1.0, np.array([600.0, 440]))
+    rests = watched.do((cv2.blur(frame, (width, width)) for frame in hover), settle=1.5)
+    assert (came(rests), lying(rests[-1])) == ({}, before)
