@@ -31,6 +31,14 @@ def _cost(placing: Placing, face: int) -> float:
     return costs.of(_chance(placing, face), costs.BEAM) + played_on
 
 
+def is_amiss(placing: Placing) -> bool:
+    """As people can tell. They do not see a blur, so it counts only if the box has to ask."""
+    if placing.doubt != "unclear":
+        return bool(placing.doubt)
+    *_, second, best = sorted(placing.chances)
+    return costs.of(second) - costs.of(best) < costs.LIKELY
+
+
 def thrown_again(placing: Placing) -> float:
     """The cost that people will throw this die again, or uncover it."""
     if placing.doubt in ("cocked", "cut off", "covered"):

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import exp
 from typing import NamedTuple
 
-from scorekeeper.referee import costs
+from scorekeeper.referee import costs, faces
 from scorekeeper.referee.beam import Evidence, Hypothesis, Unfinished
 from scorekeeper.referee.sighting import Placing, Sighting
 from scorekeeper.referee.whereabouts import NOWHERE, Whereabouts
@@ -92,7 +92,7 @@ def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> I
     placings = [sighting.lying.get(each.id, each) for each in waiting.placings]
     lying = [each for each in placings if each.id in sighting.lying or not new.placings]
     away = [each for each in placings if each not in lying]
-    sound = [each for each in sighting.taken(away) if not each.doubt]
+    sound = [each for each in sighting.taken(away) if not faces.is_amiss(each)]
     gone = [each for each in away if sighting.has_gone(each.id) and each.id != NOWHERE]
     # The trouble pays for one die that is thrown again, unless the doubtful one still lies there.
     paid_for = not any(each.doubt for each in lying)

@@ -23,7 +23,7 @@ def sharpness(frame: Array, die: Die) -> float:
 
 
 class Focus:
-    """Learns how sharp this camera's dice are, so that a lens that is always soft does no harm."""
+    """Learns how sharp this camera's dice are, so that a lens that is evenly soft does no harm."""
 
     def __init__(self) -> None:
         self._seen = deque[float](maxlen=100)

@@ -8,7 +8,7 @@ from scorekeeper.game.moves import Correct, Pick
 from scorekeeper.referee.sighting import Came, certainly
 from scorekeeper.view.doubts import marks_json
 from tests.helpers import ZERO, dice
-from tests.scorekeeper.referee.tray import Tray
+from tests.scorekeeper.referee.tray import Tray, placing
 
 NEXT_PLAYERS = "That was the next player's throw"
 
@@ -893,6 +893,16 @@ def test_a_die_that_is_thrown_once_the_others_are_taken_is_not_the_one_that_was_
     tray.turn(ZERO, "11156", lost=0.8)
     tray.turn("1")
     assert (tray.game.turn_points, tray.asking) == (1200, None)
+
+
+@pytest.mark.parametrize("sure", [0.6, 0.7, 0.85, 0.95])
+def test_a_blurred_throw_that_was_called_is_not_thrown_again_after_a_forgotten_press(tray, sure):
+    for faces in ("111234", "152334"):
+        tray.take()
+        tray.rest([placing(p.id, p.face, doubt="unclear", sure=sure) for p in tray.new(faces)])
+        tray.rest(after=4, idle=8)
+    tray.press()
+    assert tray.standing == ([1000, 150], 0, 0)
 
 
 def test_a_mark_stays_though_a_later_throw_has_more_readings_than_the_beam_holds(tray):
