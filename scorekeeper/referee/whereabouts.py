@@ -96,9 +96,10 @@ class Whereabouts:
         dice, ignored, keepable = list(self.dice), set(self.ignored), scoring(game)
         away = [n for n, die in enumerate(dice) if die.placing not in sighting.lying]
         away.sort(key=lambda n: (dice[n].placing in sighting.hidden, dice[n].face not in keepable))
-        faces, was_bare = {dice[n].shows for n in away}, len(away) == len(dice)
-        chosen: list[_Way] = []
-        for placing in sorted(placings, key=lambda p: (-round(p.real), p.face not in faces)):
+        was_bare, left, chosen = len(away) == len(dice), list(placings), list[_Way]()
+        while left:  # first those that show the face of a die that is still away
+            faces = {dice[n].shows for n in away}
+            left.remove(placing := min(left, key=lambda p: (-round(p.real), p.face not in faces)))
             free = [dice[n] for n in away] if len(away) > thrown or not placing.doubt else []
             options = (way for way in _ways(placing, free, game, sighting) if way.why in whys)
             chosen.append(best := min(options, key=lambda way: way.witness + way.cost + way.face))
