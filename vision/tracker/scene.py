@@ -79,15 +79,16 @@ class Scene:
 
     def _lose(self, placing: Placing, new: Sequence[Die], time: float) -> None:
         """It is out of sight. Is it only hidden, and was it knocked away?"""
-        _, bare, struck = self.watcher.history(placing.die)
+        _, bare, struck, under_a_hand = self.watcher.history(placing.die)
         replaced = any(die.distance(placing.die) < APART and not die.doubt for die in new)
         may_stay = placing.came["raised"] < 0.5 and time - placing.until < LONGEST_HIDDEN
         placing.state = "hidden" if may_stay and bare < SURELY and not replaced else "gone"
         placing.struck = max(placing.struck, struck)
+        placing.missed |= not under_a_hand
 
     def _add(self, die: Die, frame: Array, time: float) -> None:
         """Unless it lies on a hand, or is no die."""
-        came, bare, _ = self.watcher.history(die)
+        came, bare, *_ = self.watcher.history(die)
         if came["raised"] < SURELY and (realness(die) > LIKELY or 1 - bare > SURELY):
             self.placings.append(Placing(next(self._ids), die, came, frame, time))
             if not die.doubt and came["raised"] < 0.5:
@@ -103,8 +104,8 @@ class Scene:
         may_match = same_face or not (old.is_sure(time) and die.confidence > CLEARLY)
         alike = may_match and old.template.find(frame, die.x, die.y)[0] > ALIKE
         if old.state == "hidden":
-            thrown_again = age > BRIEFLY and self.watcher.history(die).came["put"] < BARELY
-            return same_face and (alike or (gap < UNMOVED and not thrown_again))
+            left = self.watcher.history(die).came["put"] < BARELY or (old.missed and not die.doubt)
+            return same_face and (alike or (gap < UNMOVED and not (left and age > BRIEFLY)))
         if alike or old.came["raised"] > 0.5:
             return alike
         if age < SETTLING and die.confidence > CLEARLY:

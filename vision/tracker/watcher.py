@@ -55,6 +55,7 @@ class History(NamedTuple):
     came: dict[str, float]  # each way's chance, if a die lies there. Rolled includes knocked.
     bare: float  # the chance that none does
     struck: float  # the chance that one has just been knocked away from it
+    under_a_hand: bool
 
 
 class Watcher:
@@ -102,10 +103,10 @@ class Watcher:
             (1 - abs(np.arange(side) - np.clip(at * self._cells - 0.5, 0, side - 1))).clip(0)
             for at, side in zip((die.y, die.x), self.maps.shape[1:], strict=True)
         )
-        *ways, bare, struck = np.exp(self.maps[:HAND] @ across @ down).tolist()
+        *ways, bare, struck, hand = np.exp(self.maps[:LOST] @ across @ down).tolist()
         came = {way: odds / sum(ways) for way, odds in zip(WAYS, ways, strict=True)}
         came["rolled"] += came["knocked"]
-        return History(came, bare / (bare + sum(ways)), struck / (1 + struck))
+        return History(came, bare / (bare + sum(ways)), struck / (1 + struck), hand > 1)
 
     def hands(self, shape: tuple[int, ...]) -> Array:
         """A mask of the picture, at any size."""

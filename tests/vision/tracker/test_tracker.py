@@ -1,7 +1,7 @@
 """What the tracker reports of a simulated table, rest by rest."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import cv2
 import numpy as np
@@ -266,3 +266,26 @@ def test_a_lens_that_loses_its_focus_changes_no_die(watched, width):
     hover = watched.table.hover(1.0, np.array([600.0, 440]))
     rests = watched.do((cv2.blur(frame, (width, width)) for frame in hover), settle=1.5)
     assert (came(rests), lying(rests[-1])) == ({}, before)
+
+
+def test_a_die_that_a_hand_turns_a_little_is_the_same_placing(watched):
+    before, piece = lying(watched.throw([3])[-1]), watched.table.dice[0]
+    watched.do(settle=3)
+    frames = watched.table.hover(2, over=piece.place)
+    watched.do(islice(frames, 2 * FPS), settle=0)
+    piece.yaw, piece.sprite = piece.yaw + 0.4, None
+    assert lying(watched.do(frames)[-1]) == before
+
+
+@pytest.mark.parametrize(("turn", "same"), [(0, True), (1, False)])
+def test_a_die_that_was_missed_in_plain_view_must_look_as_it_did(watched, turn, same):
+    (before,), table = lying(watched.throw([3])[-1]), watched.table
+    watcher, history = watched.tracker.scene.watcher, watched.tracker.scene.watcher.history
+    unsure = {"came": dict.fromkeys(WAYS, 0.0) | {"put": 0.3, "cup": 0.7}, "bare": 0.5}
+    watcher.history = lambda die: history(die)._replace(**unsure)  # as on a busy cloth
+    piece = table.dice.pop()
+    watched.do(settle=3)
+    piece.yaw, piece.sprite = piece.yaw + turn, None
+    table.dice.append(piece)
+    now = lying(watched.do()[-1])
+    assert (list(now.values()), before in now) == ([3], same)
