@@ -23,7 +23,6 @@ UNSEEN_ROLL = 6.0  # at the most, for dice that rolled wholly under a hand
 PUT = 0.5  # dice were pushed or set down
 INTERRUPTED = 1.2  # on top, in the middle of a throw
 SORTED = 0.5  # on top, in the middle of a turn, if it cannot be kept
-RETURNED = 2.5  # on top, if it is a keeper that had been lifted out of view
 TURNED = 2.4  # it shows another face
 SHAKEN = 0.7  # instead, once for a handful that is passed on, however many sightings show it
 UNPRESSED = 1.5  # on top of that, if nobody has pressed yet

@@ -95,7 +95,7 @@ def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> I
     sound = [each for each in sighting.taken(away) if not faces.is_amiss(each)]
     gone = [each for each in away if sighting.has_gone(each.id) and each.id != NOWHERE]
     # The trouble pays for one die that is thrown again, unless the doubtful one still lies there.
-    paid_for = not any(each.doubt for each in lying)
+    paid_for = not any(map(faces.is_amiss, lying))
     # The likeliest to be thrown again come first. Among equals, each choice is tried.
     rank = {each: (each in sound, each not in gone, not each.at_edge) for each in away}
     ranks = sorted(rank[each] for each in away)

@@ -138,7 +138,8 @@ class Sighting:
         placings = {p.id: replace(p, state="gone") for p in self.placings if p.struck}
         placings |= {each.id: each for each in later.placings}
         for old in self.lying.values():
-            replaced = later.was_struck(old.id) or (later.new and later.has_gone(old.id))
+            may_have_moved = later.has_gone(old.id) or old.doubt  # a tumbling die looks cocked
+            replaced = later.was_struck(old.id) or (later.new and may_have_moved)
             covered = later.cover and old.id in later.hidden and not old.is_raised
             if old.id not in later.lying and (old.is_on_the_table or covered) and not replaced:
                 placings[old.id] = old

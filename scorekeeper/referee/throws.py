@@ -94,6 +94,7 @@ class _Search:
         waiting, count = self.waiting, len(group.placings)
         cover, lost = self.sighting.cover, self.sighting.lost
         retried = bool(waiting and (waiting.retried or (group.has_new and not self.soon)))
+        retried &= not all(each.came for each in group.placings)  # that is a fresh throw
         least_size = max(count, waiting.size if waiting else 0)
         largest = waiting.size if waiting and not waiting.lacks_dice else self.game.rules.dice
         if waiting and not group.has_new:

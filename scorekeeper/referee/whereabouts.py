@@ -12,7 +12,6 @@ from scorekeeper.referee.sighting import Came, Placing, Sighting
 from scorekeeper.rules.dice import FACES, Dice
 
 NOWHERE, UNKNOWN = -1, 0  # the placing of a die that has not been seen, and its face
-LIFTED = -2  # the placing of a keeper that has been taken out of view
 THERE_ALL_ALONG = Came(put=1)
 
 
@@ -166,8 +165,7 @@ class Whereabouts:
             away = [each for each in away if each is not die]
             excused = _out_of_sight(die, sighting)
             lifted += not kept and not excused
-            unseen = NOWHERE if sighting.cover and die.placing != LIFTED else LIFTED
-            beside.append(die.as_keeper(face)._replace(placing=die.placing if excused else unseen))
+            beside.append(die.as_keeper(face)._replace(placing=die.placing if excused else NOWHERE))
         if in_sight and lifted:
             cost, why = cost + costs.SOME_LIFTED, why or "some_lifted"
         # The dice that are still away are those that were thrown.
@@ -216,16 +214,12 @@ def _ways(placing: Placing, away: Sequence[Die], game: Game, sighting: Sighting)
     likes = [placing.chances[die.shows - 1] * len(FACES) if die.shows else 1 for die in away]
     turning = exp(-costs.TURNED)
     face = -log((1 - turning) * sum(likes) / len(away) + turning)
-    ranks = [(round(likes[n]), not die.kept, die.placing != LIFTED) for n, die in enumerate(away)]
-    alike = ranks.index(max(ranks))
-    die, needless = away[alike], 0.0
-    if game.turn and die.placing == LIFTED:
-        needless = costs.RETURNED
-    elif game.turn and not die.kept and die.face not in scoring(game):
-        needless = costs.SORTED
+    alike = max(range(len(away)), key=lambda n: (round(likes[n]), not away[n].kept))
+    die = away[alike]
+    needless = costs.SORTED if game.turn and not (die.kept or die.face in scoring(game)) else 0
     # A die whose face was guessed may come in sight, while no other of its throw has been taken.
     gone = {each.placing for each in away if not each.kept} - sighting.hidden
-    uncovered = came.thrown if gone == {NOWHERE} and die.placing == NOWHERE else 0
+    uncovered = came.thrown * (gone == {NOWHERE} and die.placing == NOWHERE and not die.kept)
     yield _Way("tidied", costs.of(came.put + uncovered), real + needless, face, alike)
     blows = [sighting.struck.get(die.placing, 0) for die in away]
     hit = max(range(len(away)), key=lambda n: (blows[n] + 0.01) * (likes[n] + 2))

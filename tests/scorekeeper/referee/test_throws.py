@@ -958,3 +958,25 @@ def test_a_die_that_is_thrown_again_knocks_a_keeper_to_where_it_is_hard_to_read(
     tray.rest([keeper, *tray.new("5")], knocked=tray.lift("1"))
     tray.rest(after=4, idle=8)
     assert (tray.game.turn.throws[-1].dice, tray.game.turn_points) == (dice("2345"), 200)
+
+
+def test_a_die_that_looked_cocked_as_it_tumbled_is_not_one_too_many(tray):
+    tray.throw("152334")
+    tray.take("2334")
+    tray.throw("3", doubt="cocked", waits=False, cover=1, moving=True)
+    tray.lying[-1] = replace(tray.lying[-1], state="hidden")
+    tray.throw("1346", after=0.5, waits=False)
+    assert (tray.game.turn_points, tray.marks, tray.asking) == (250, [], None)
+
+
+def test_the_throw_after_one_that_lacked_a_die_is_not_taken_to_lack_one_too(tray):
+    tray.turn(ZERO, "122346", "3466", "1445")
+    assert (tray.standing, tray.marks, tray.asking) == (([0, 0], 1, 350), ["missing"], None)
+
+
+@pytest.mark.parametrize(("kept", "last", "points"), [("1115", "52", 1100), ("11155", "1", 1200)])
+def test_keepers_that_were_lifted_may_be_put_back_before_the_press(tray, kept, last, points):
+    tray.turn((kept + "23")[:6], last)
+    tray.throw(kept, "put")
+    tray.press()
+    assert (tray.standing, tray.marks) == (([points, 0], 1, 0), [])
