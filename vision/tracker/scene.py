@@ -104,13 +104,17 @@ class Scene:
         may_match = same_face or not (old.is_sure(time) and die.confidence > CLEARLY)
         alike = may_match and old.template.find(frame, die.x, die.y)[0] > ALIKE
         if old.state == "hidden":
-            left = self.watcher.history(die).came["put"] < BARELY or (old.missed and not die.doubt)
-            return same_face and (alike or (gap < UNMOVED and not (left and age > BRIEFLY)))
+            return same_face and (alike or (gap < UNMOVED and not self._was_taken(old, die, age)))
         if alike or old.came["raised"] > 0.5:
             return alike
         if age < SETTLING and die.confidence > CLEARLY:
             old.forget()
         return age < SETTLING or same_face
+
+    def _was_taken(self, old: Placing, die: Die, age: float) -> bool:
+        """Did a hidden die leave its place, before this one came to lie there?"""
+        missed = old.missed and not die.doubt
+        return age > BRIEFLY and (missed or self.watcher.history(die).came["put"] < BARELY)
 
 
 def _is_steady(die: Die, frame: Array, before: Array) -> bool:
