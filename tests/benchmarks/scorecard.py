@@ -13,7 +13,6 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import partial
 from math import inf
 from pathlib import Path
 from statistics import median
@@ -33,6 +32,7 @@ from vision.area import PlayArea
 from vision.media.video import video_frames
 from vision.tracker.__main__ import sheet
 from vision.tracker.tracker import Tracker
+from vision.tracker.watcher import HAND
 
 CACHE = Path(tempfile.gettempdir()) / "tenk-scorecard"
 LATE = 0.5  # seconds that it takes to read the next throw, which may bring this one's score
@@ -48,8 +48,14 @@ class Handicap:
 
 def tracker_for(labels, handicap):
     tracker = Tracker(area=PlayArea(**labels.get("area", {})))
+    watcher, follow = tracker.scene.watcher, tracker.scene.watcher.follow
+
+    def follow_and_mistake_hands(*arguments):
+        follow(*arguments)
+        watcher.maps[HAND] = 1 if handicap.hands == "everywhere" else -1
+
     if handicap.hands != "seen":
-        tracker.scene.watcher.hands = partial(np.full, fill_value=handicap.hands == "everywhere")
+        watcher.follow = follow_and_mistake_hands
     return tracker
 
 
