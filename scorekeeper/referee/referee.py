@@ -236,7 +236,7 @@ def rule(
 
     With `still_asking`, nobody has played on, so a question stays open while it has rivals.
     """
-    if (leader := step.move.before) and leader.cost > costs.CLEAR:
+    if (leader := step.move.before) and leader.cost > 0:
         memory = _overtaken(memory, leader)
     moves = (*memory.open, step.move)
     own_rivals = rivals(step.beam, moves).get(len(memory.open), [])
@@ -254,7 +254,7 @@ def rule(
 
 
 def _overtaken(memory: Memory, leader: Hypothesis) -> Memory:
-    """The new leader was so far behind that its rivals were dropped, so their marks stay."""
+    """While the new leader was behind, its own rivals may have been dropped. So marks stay."""
     close = tuple(each for each in memory.beam if each.cost < costs.CLEAR)
     agreed = range(len(memory.open))[: leader.parts_from(close[0])]
     return _unresolved(memory, rivals(close, memory.open).keys() & agreed)

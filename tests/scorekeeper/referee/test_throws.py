@@ -980,3 +980,15 @@ def test_keepers_that_were_lifted_may_be_put_back_before_the_press(tray, kept, l
     tray.throw(kept, "put")
     tray.press()
     assert (tray.standing, tray.marks) == (([points, 0], 1, 0), [])
+
+
+@pytest.mark.parametrize("thrown", [0.02, 0.1, 0.2, 0.3, 0.4])
+@pytest.mark.parametrize("other", [0.03, 0.1])
+def test_a_mark_stays_when_a_later_throw_turns_out_to_have_counted(tray, thrown, other):
+    *five, sixth = tray.new("223461")
+    tray.rest([*five, replace(sixth, chances=(1 - other, other, 0, 0, 0, 0))])
+    tray.press()
+    tray.turn("111234", chance=thrown, waits=False)
+    tray.turn("523")
+    tray.press()
+    assert (tray.standing, tray.marks) == (([100, 1050], 0, 0), ["unclear"])
