@@ -6,9 +6,8 @@ from typing import Literal
 import numpy as np
 
 from vision.area import PlayArea
-from vision.reader.nets import shrink
+from vision.reader.nets import cut, sharpness, shrink
 from vision.reading import Array, Reading
-from vision.tracker.focus import sharpness
 
 Tip = Literal["dark", "glare", "no_dice", "small", "soft", "doubt"]
 
@@ -37,9 +36,10 @@ def picture_tips(frame: Array, reading: Reading, area: PlayArea) -> list[Tip]:
     tips = _light(frame, reading, area)
     if not reading.dice:
         return [*tips, "no_dice"]
+    crops = np.stack([cut(frame, die.x, die.y, die.size) for die in reading.dice])
     if median(die.size for die in reading.dice) < max(SMALL_PIXELS, SMALL * max(frame.shape)):
         tips.append("small")
-    elif median(sharpness(frame, die) for die in reading.dice) < SOFT:
+    elif np.median(sharpness(crops)) < SOFT:
         tips.append("soft")
     if any(die.doubt for die in reading.dice):
         tips.append("doubt")

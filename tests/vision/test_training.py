@@ -21,6 +21,13 @@ def test_scenes_give_examples_of_every_face_and_of_none():
     assert faces == set(range(7))
 
 
+def test_the_counters_examples_are_all_dice():
+    rng = np.random.default_rng(0)
+    cuts = (samples.for_counter(scene, rng) for scene in [*map(scenes.render, range(10))] * 20)
+    crops, truths = map(np.array, zip(*filter(None, cuts), strict=True))
+    assert (crops.shape[1:], set(truths[:, 0])) == ((CROP, CROP, 3), set(range(1, 7)))
+
+
 def test_the_map_of_a_crops_pips_has_more_of_them_for_a_six_than_for_a_two():
     rng, shares = np.random.default_rng(0), {face: [] for face in range(7)}
     for scene in map(scenes.render, range(40)):

@@ -1,4 +1,4 @@
-"""Runs the nets: the finder proposes top faces, and a judge reads a crop of each."""
+"""Runs the nets: the finder proposes top faces, the judge reads each, and the counter hard ones."""
 
 import math
 from dataclasses import dataclass
@@ -15,6 +15,9 @@ STRIDE = 4  # pixels for each cell of the finder's map
 TILE = 16  # the finder and the watcher take pictures whose sides are multiples of this
 CROP = 40  # pixels across the judge's crop
 CROP_SPAN = 1.75  # die widths across the judge's crop: the face, its sides and some table
+CLOSER = 0.78  # times that, for the counter's crop: little more than the face
+# The counter's looks at a die: each is turned, and every other one mirrored.
+LOOKS = [cv2.getRotationMatrix2D((0, 0), 112 * n, 1)[:, :2] * [(-1) ** n, 1] for n in range(4)]
 FAINT = 0.12  # the least finder score that is reported
 
 
@@ -64,6 +67,20 @@ def _sigmoid(logits: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    chances: Array = odds / odds.sum(-1, keepdims=True)
+    return chances
+
+
+def sharpness(crops: Array) -> Array:
+    """The share of each face's contrast that a pip's edge climbs in one pixel of its crop."""
+    faces = crops[:, 10:-10, 10:-10] @ np.ones(3, np.float32)
+    slopes = np.hypot(*np.gradient(faces, axis=(1, 2))).reshape(len(crops), -1)
+    shares: Array = np.sort(slopes)[:, -8] / np.ptp(faces, axis=(1, 2)).clip(1)
+    return shares
+
+
 @dataclass(frozen=True)
 class Judgements:
     """The judge's view of several places, one row each."""
@@ -73,6 +90,7 @@ class Judgements:
     steep: Array  # the chance that the face leans more than about 30 degrees from the camera
     places: Array  # x, y and size, corrected
     tilts: Array  # how far the face leans from the camera, as x and y in radians
+    sharpness: Array
 
     def __add__(self, more: "Judgements") -> "Judgements":
         return Judgements(
@@ -84,7 +102,9 @@ class Nets:
     """The nets, loaded. One thread may use an instance at a time."""
 
     def __init__(self, folder: Path = MODELS) -> None:
-        self._finder, self._judge = load(folder / "finder.onnx"), load(folder / "judge.onnx")
+        self._finder, self._judge, self._counter = (
+            load(folder / f"{name}.onnx") for name in ("finder", "judge", "counter")
+        )
 
     def find(self, image: Array, scale: float) -> Array:
         """Search the image at this scale. Gives rows of x, y, size and score, in its own pixels."""
@@ -106,13 +126,20 @@ class Nets:
         crops = np.stack([cut(image, x, y, size, np.diag(flip)) for x, y, size in places[:, :3]])
         self._judge.setInput(standardised(_planes(crops)))
         out = self._judge.forward().reshape(len(crops), -1)
-        odds = np.exp(out[:, :7] - out[:, :7].max(1, keepdims=True))
         sizes = places[:, 2:3]
         centres = places[:, :2] + out[:, 9:11] * flip * sizes
         return Judgements(
-            chances=odds / odds.sum(1, keepdims=True),
+            chances=softmax(out[:, :7]),
             covered=_sigmoid(out[:, 7]),
             steep=_sigmoid(out[:, 8]),
             places=np.hstack([centres, sizes * np.exp(out[:, 11:12].clip(-0.5, 0.5))]),
             tilts=out[:, 12:14] * flip,
+            sharpness=sharpness(crops),
         )
+
+    def count(self, image: Array, x: float, y: float, size: float) -> Array:
+        """For each of a die's six faces, the logarithm of its odds."""
+        crops = np.stack([cut(image, x, y, size * CLOSER, turn) for turn in LOOKS])
+        self._counter.setInput(standardised(_planes(crops)))
+        logits: Array = self._counter.forward()[:, 1:7].mean((0, 2, 3))
+        return logits

@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.reader.decision import (
     COVERED,
+    IS_DIE,
     PROMISING,
     STRONG,
     SURE,
@@ -19,7 +20,7 @@ from vision.reader.decision import (
     distances,
     usual_size,
 )
-from vision.reader.nets import FAINT, MODELS, Judgements, Nets
+from vision.reader.nets import FAINT, MODELS, Judgements, Nets, softmax
 from vision.reading import Array, Die, Reading
 
 SEARCH_PIXELS = 352 * 256  # the picture is scaled to this area for the finder
@@ -31,6 +32,9 @@ SMALL, AMPLE, LARGE = 11, 16, 42
 WEAK = 0.22  # a finder's score; real dice are rarely below 0.4
 MAX_PLACES = 60  # bounds the time spent on a picture full of look-alikes
 DECIDED = 0.95  # a judgement this clear needs no closer look
+CERTAIN = 0.99  # the chance of a face, below which the counter is asked
+BLURRED = 0.25  # a sharpness, likewise: the judge can be certain that a blurred 5 is a 4
+COUNTER, JUDGE = 0.6, 0.3  # the say of each, which is less than 1 in all, as both can be too sure
 LARGE_PIP = (0.3, 0.7)  # of a die's width: the finder can take such a 1 for a whole die
 
 
@@ -125,7 +129,16 @@ class Reader:
     def _judge(self, image: Array, places: Array) -> Judgements:
         judgements = self._nets.judge(image, places)
         self._look_again(image, places, judgements)
+        self._count(image, judgements)
         return judgements
+
+    def _count(self, image: Array, judgements: Judgements) -> None:
+        """Ask the counter about each uncovered die whose face is in doubt. It knows only dice."""
+        faces, dice = judgements.chances[:, 1:], 1 - judgements.chances[:, 0]
+        hard = (faces.max(1) < CERTAIN * dice) | (judgements.sharpness < BLURRED)
+        for n in np.flatnonzero(hard & (dice > IS_DIE) & (judgements.covered < COVERED)):
+            counted = self._nets.count(image, *judgements.places[n])
+            faces[n] = dice[n] * softmax(COUNTER * counted + JUDGE * np.log(faces[n] + 1e-9))
 
     def _look_again(self, image: Array, places: Array, judgements: Judgements) -> None:
         """One more look, better centred and mirrored, where the first left any doubt.

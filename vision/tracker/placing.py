@@ -66,7 +66,6 @@ class Placing:
         self.state: State = "lying"
         self.until = time
         self.struck = 0.0  # the chance that it was knocked away, once it is out of sight
-        self.missed = False  # it has been out of sight with no hand over its place
 
     @property
     def thrown(self) -> float:

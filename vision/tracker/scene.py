@@ -7,7 +7,6 @@ from itertools import count
 from statistics import median
 
 from vision.reading import Array, Die, Reading
-from vision.tracker.focus import Focus
 from vision.tracker.motion import Motion
 from vision.tracker.placing import SETTLING, SURELY, Placing, realness
 from vision.tracker.template import ALIKE, SAME, SLIDING, Template
@@ -24,8 +23,8 @@ LONGEST_HIDDEN = 15.0  # after which a die is taken to have gone
 # Chances.
 CLEARLY = 0.95
 LIKELY = 0.85
-BARELY = 0.02
 
+NUDGED = 50  # times likelier to have been put is a die with the place and face of the one before
 ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
 
 
@@ -37,7 +36,7 @@ class Scene:
     def clear(self) -> None:
         self.watcher.clear()
         self.placings: list[Placing] = []
-        self._widths, self._focus = deque[float](maxlen=25), Focus()
+        self._widths = deque[float](maxlen=25)
         self.unsteady = False  # a die was moving at the last reading
 
     @property
@@ -59,7 +58,7 @@ class Scene:
             p for p in self.placings if p.state != "gone" or p.until > time - REMEMBERED
         ]
         present = [each for each in self.placings if each.state != "gone"]
-        read = [self._focus.checked(die, frame) for die in reading.dice + reading.suspects]
+        read = reading.dice + reading.suspects
         steady, self.unsteady = [], False
         for die in read:
             # A die may land on a pattern in the cloth that looked a little like one.
@@ -70,7 +69,7 @@ class Scene:
                 old.read(die, frame, time)
             elif _is_steady(die, frame, motion.before.frame):
                 steady.append(die)
-                self._add(die, frame, time)
+                self._add(die, old, frame, time)
             else:
                 self.unsteady |= die.confidence > 0.5
         for each in present:
@@ -79,16 +78,16 @@ class Scene:
 
     def _lose(self, placing: Placing, new: Sequence[Die], time: float) -> None:
         """It is out of sight. Is it only hidden, and was it knocked away?"""
-        _, bare, struck, under_a_hand = self.watcher.history(placing.die)
+        _, bare, struck = self.watcher.history(placing.die)
         replaced = any(die.distance(placing.die) < APART and not die.doubt for die in new)
         may_stay = placing.came["raised"] < 0.5 and time - placing.until < LONGEST_HIDDEN
         placing.state = "hidden" if may_stay and bare < SURELY and not replaced else "gone"
         placing.struck = max(placing.struck, struck)
-        placing.missed |= not under_a_hand
 
-    def _add(self, die: Die, frame: Array, time: float) -> None:
+    def _add(self, die: Die, nearest: Placing | None, frame: Array, time: float) -> None:
         """Unless it lies on a hand, or is no die."""
-        came, bare, *_ = self.watcher.history(die)
+        again = nearest and nearest.die.face == die.face and die.distance(nearest.die) < UNMOVED
+        came, bare, _ = self.watcher.history(die, NUDGED if again else 1)
         if came["raised"] < SURELY and (realness(die) > LIKELY or 1 - bare > SURELY):
             self.placings.append(Placing(next(self._ids), die, came, frame, time))
             if not die.doubt and came["raised"] < 0.5:
@@ -104,17 +103,13 @@ class Scene:
         may_match = same_face or not (old.is_sure(time) and die.confidence > CLEARLY)
         alike = may_match and old.template.find(frame, die.x, die.y)[0] > ALIKE
         if old.state == "hidden":
-            return same_face and (alike or (gap < UNMOVED and not self._was_taken(old, die, age)))
+            stayed = age < BRIEFLY or self.watcher.history(die).came["put"] > 0.5
+            return same_face and (alike or (gap < UNMOVED and stayed))
         if alike or old.came["raised"] > 0.5:
             return alike
         if age < SETTLING and die.confidence > CLEARLY:
             old.forget()
         return age < SETTLING or same_face
-
-    def _was_taken(self, old: Placing, die: Die, age: float) -> bool:
-        """Did a hidden die leave its place, before this one came to lie there?"""
-        missed = old.missed and not die.doubt
-        return age > BRIEFLY and (missed or self.watcher.history(die).came["put"] < BARELY)
 
 
 def _is_steady(die: Die, frame: Array, before: Array) -> bool:

@@ -55,7 +55,6 @@ class History(NamedTuple):
     came: dict[str, float]  # each way's chance, if a die lies there. Rolled includes knocked.
     bare: float  # the chance that none does
     struck: float  # the chance that one has just been knocked away from it
-    under_a_hand: bool
 
 
 class Watcher:
@@ -98,15 +97,17 @@ class Watcher:
         maps, self._memory = self._net.forward(["maps", "remembered"])
         self.maps = maps[0, :, : -(-height // CELL), : -(-width // CELL)]
 
-    def history(self, die: Die) -> History:
+    def history(self, die: Die, put: float = 1) -> History:
+        """`put` is how many times likelier that way is, for reasons that the net cannot see."""
         down, across = (
             (1 - abs(np.arange(side) - np.clip(at * self._cells - 0.5, 0, side - 1))).clip(0)
             for at, side in zip((die.y, die.x), self.maps.shape[1:], strict=True)
         )
-        *ways, bare, struck, hand = np.exp(self.maps[:LOST] @ across @ down).tolist()
+        *ways, bare, struck = np.exp(self.maps[:HAND] @ across @ down).tolist()
+        ways[WAYS.index("put")] *= put
         came = {way: odds / sum(ways) for way, odds in zip(WAYS, ways, strict=True)}
         came["rolled"] += came["knocked"]
-        return History(came, bare / (bare + sum(ways)), struck / (1 + struck), hand > 1)
+        return History(came, bare / (bare + sum(ways)), struck / (1 + struck))
 
     def hands(self, shape: tuple[int, ...]) -> Array:
         """A mask of the picture, at any size."""

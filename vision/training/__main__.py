@@ -13,15 +13,16 @@ from vision.reader.nets import MODELS, Nets
 from vision.reading import Array
 from vision.training import photos, samples
 from vision.training.learn import Pupil, stacked
-from vision.training.networks import Finder, Judge
+from vision.training.networks import Counter, Finder, Judge, Net
 from vision.training.scenes import LabelledPicture, render
 
 SCENES, PHOTOS, STEPS = 32, 10, 24  # in a lesson
 REMEMBERED = 9500  # scenes. Rendering is slow, so their examples are used several times.
 # Each net, how its examples are cut, how many come from a scene, and how many make a step.
-COURSES = {
+COURSES: dict[str, tuple[type[Net], samples.Cut, int, int]] = {
     "finder": (Finder, samples.for_finder, 6, 48),
     "judge": (Judge, samples.for_judge, 48, 256),
+    "counter": (Counter, samples.for_counter, 72, 256),
 }
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 

@@ -132,6 +132,12 @@ class Judge(Net):
         return face + 2 * flags + 1.2 * (shape * known[:, 3:8]).sum(1).mean() + 15 * pips
 
 
+class Counter(Judge):
+    """A judge that is taught nothing but the faces of dice that are hard to read."""
+
+    name = "counter"
+
+
 class Watcher(UNet):
     """For each cell of a picture, given its memory of those before: the maps, and a new memory."""
 

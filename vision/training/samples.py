@@ -5,9 +5,9 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from vision.reader.nets import CROP, STRIDE, cut
+from vision.reader.nets import CLOSER, CROP, STRIDE, cut
 from vision.reading import Array
-from vision.render.paint import Rng, log_uniform
+from vision.render.paint import Rng, any_colour, log_uniform, noise
 from vision.training.scenes import COVERED, FACE, SIZE, TILT_X, TILT_Y, LabelledPicture
 
 WINDOW = 96  # pixels across one example for the finder
@@ -123,7 +123,7 @@ def _near_edge(
     )[rng.integers(4)]
 
 
-def for_judge(scene: LabelledPicture, rng: Rng) -> tuple[Array, Array] | None:
+def for_judge(scene: LabelledPicture, rng: Rng, span: float = 1) -> tuple[Array, Array] | None:
     """A crop, and its face, cover, steepness, offset, log size, tilt and pips; or None."""
     turn, matrix = _distortion(scene, rng.uniform(0, 2 * np.pi), rng)
     pips = np.full(PIP_MAP**2, np.nan)
@@ -151,8 +151,31 @@ def for_judge(scene: LabelledPicture, rng: Rng) -> tuple[Array, Array] | None:
         truth = [row[FACE], covered, steep, *offset, -growth, *(turn.T @ tilt)]
         gap = rng.uniform(0.3, 0.8) if rng.random() < 0.04 else None
         if scene.pips is not None and gap is None:
-            pips = cv2.resize(cut(scene.pips, x, y, size, matrix), (PIP_MAP,) * 2).ravel() / 255
+            pips = cv2.resize(cut(scene.pips, x, y, size * span, matrix), (PIP_MAP,) * 2) / 255
     image = scene.image
     if gap is not None:  # without decoys there, anything at the picture's edge is half a die
         image, x, y = _near_edge(image, x, y, gap * size, rng)
-    return _recolour(cut(image, x, y, size, matrix), rng), np.hstack([truth, pips], dtype="f")
+    crop = _recolour(cut(image, x, y, size * span, matrix), rng)
+    return crop, np.hstack([truth, pips.ravel()], dtype="f")
+
+
+def for_counter(scene: LabelledPicture, rng: Rng) -> tuple[Array, Array] | None:
+    """A closer crop of an uncovered die, with its face and pips alone. Most are hard to read."""
+    if not (example := for_judge(scene, rng, CLOSER)):
+        return None
+    crop, truth = example
+    face, covered = truth[:2]
+    if face == NOT_A_DIE or covered == 1:
+        return None
+    truth[1:8], pips = np.nan, truth[8:].reshape(PIP_MAP, PIP_MAP)
+    if rng.random() < 0.5 and not np.isnan(pips).any():  # marbling, which spares the pips
+        swirls = noise(rng, CROP, CROP, rng.uniform(4.5, 10)) * (1 - cv2.resize(pips, (CROP,) * 2))
+        depth = rng.uniform(0.2, 1.1) * crop[8:-8, 8:-8].std((0, 1)).mean()
+        crop = crop + swirls[..., None] * depth * (0.3 + any_colour(rng))
+    crop = crop.clip(0, 255).astype(np.float32)
+    if rng.random() < 0.2:  # a lens out of focus spreads each point evenly
+        shape = rng.choice([cv2.MORPH_ELLIPSE, cv2.MORPH_RECT])
+        spot = cv2.getStructuringElement(int(shape), (2 * int(rng.integers(2, 6)) + 1,) * 2)
+        crop = cv2.filter2D(crop, -1, spot / spot.sum())
+    crop += noise(rng, CROP, CROP, rng.uniform(1, 3))[..., None] * log_uniform(rng, 0.3, 3)
+    return crop.clip(0, 255).astype(np.uint8), truth

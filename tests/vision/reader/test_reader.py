@@ -90,6 +90,14 @@ def test_a_die_has_a_chance_for_each_face(reader):
     assert chances == pytest.approx(np.eye(6), abs=0.05)
 
 
+@pytest.mark.parametrize("width", [13, 15, 17])
+def test_a_blurred_five_is_never_a_sure_four(reader, width):
+    frames = [cv2.blur(thrown([5] * 6, seed=seed)[1], (width, width)) for seed in range(4)]
+    dice = [die for frame in frames for die in reader.read(frame, 46).dice]
+    assert dice
+    assert all(die.face == 5 or die.doubt for die in dice)
+
+
 @pytest.mark.parametrize("face", ALL)
 def test_a_die_400_pixels_wide(reader, face):
     table, frame = thrown([face], size=100)
@@ -191,7 +199,8 @@ def test_translucent_dice(shared, reader, name):
 
 def test_a_place_that_the_finder_is_sure_of_is_a_suspect_whatever_the_judge_says():
     no_die, nothing = np.array([[0.994, *[0.001] * 6]]), np.zeros(1)
-    judged = Judgements(no_die, nothing, nothing, np.array([[99.0, 99, 40]]), np.zeros((1, 2)))
+    place, level = np.array([[99.0, 99, 40]]), np.zeros((1, 2))
+    judged = Judgements(no_die, nothing, nothing, place, level, nothing)
     readings = [decide(judged, np.array([score]), (200, 200, 3)) for score in (0.6, 0.8)]
     assert [(len(each.dice), len(each.suspects)) for each in readings] == [(0, 0), (0, 1)]
 

@@ -15,7 +15,7 @@ from vision.render.table import FPS, SimulatedTable
 from vision.tracker.__main__ import main as draw
 from vision.tracker.placing import Placing
 from vision.tracker.tracker import Tracker
-from vision.tracker.watcher import WAYS
+from vision.tracker.watcher import MAPS, WAYS
 from vision.training.table.camera import Camera
 from vision.training.table.physics import Physics
 from vision.training.table.scene import Cube, Rig, Scene
@@ -277,15 +277,23 @@ def test_a_die_that_a_hand_turns_a_little_is_the_same_placing(watched):
     assert lying(watched.do(frames)[-1]) == before
 
 
-@pytest.mark.parametrize(("turn", "same"), [(0, True), (1, False)])
-def test_a_die_that_was_missed_in_plain_view_must_look_as_it_did(watched, turn, same):
+@pytest.mark.parametrize(
+    ("turn", "cup", "is_now"),
+    [(0, 0.999, "the same"), (1, 0.3, "the same"), (1, 0.9, "put"), (1, 0.999, "cup")],
+)
+def test_a_die_on_a_hidden_ones_place_and_face_seldom_seems_thrown(watched, turn, cup, is_now):
     (before,), table = lying(watched.throw([3])[-1]), watched.table
-    watcher, history = watched.tracker.scene.watcher, watched.tracker.scene.watcher.history
-    unsure = {"came": dict.fromkeys(WAYS, 0.0) | {"put": 0.3, "cup": 0.7}, "bare": 0.5}
-    watcher.history = lambda die: history(die)._replace(**unsure)  # as on a busy cloth
-    piece = table.dice.pop()
+    watcher, follow = watched.tracker.scene.watcher, watched.tracker.scene.watcher.follow
+
+    def follow_and_waver(*arguments):  # as on a busy cloth, where no place is surely bare
+        follow(*arguments)
+        watcher.maps[: MAPS.index("hand")] = -20
+        for name, odds in {"cup": cup, "put": 1 - cup, "bare": 1}.items():
+            watcher.maps[MAPS.index(name)] = np.log(odds)
+
+    watcher.follow, piece = follow_and_waver, table.dice.pop()
     watched.do(settle=3)
     piece.yaw, piece.sprite = piece.yaw + turn, None
     table.dice.append(piece)
-    now = lying(watched.do()[-1])
-    assert (list(now.values()), before in now) == ([3], same)
+    (now,) = (each for each in watched.do()[-1].placings if each.state == "lying")
+    assert ("the same" if now.id == before else max(now.came, key=now.came.get)) == is_now
