@@ -24,7 +24,8 @@ LONGEST_HIDDEN = 15.0  # after which a die is taken to have gone
 CLEARLY = 0.95
 LIKELY = 0.85
 
-NUDGED = 50  # times likelier to have been put is a die with the place and face of the one before
+# A die with the place and face of the one before is this many times likelier to have been put.
+NUDGED = 50
 ENOUGH = 3  # dice that have been read clearly, before their width is taken as known
 
 
