@@ -21,6 +21,7 @@ SUSPECT_ODDS = 0.9  # just short of even, so that a place is a suspect and not a
 FAINT_ODDS = 0.15  # enough for a suspect only where the place is whole, flat and uncovered
 LOOKS_REAL = 9  # odds of a die, before its size is compared with the others'
 CLEAR_EVIDENCE = 4.5  # the logarithm of such odds, for a die that sets the size of the rest
+TOO_BLURRED = 0.2  # a sharpness, below which other dice of the picture may be missed altogether
 
 SIZE_SPREAD = 1.6  # dice of one throw are within this factor of each other in width
 TINY = 14  # pixels; nothing this small can be read
@@ -185,7 +186,7 @@ def decide(judgements: Judgements, scores: Array, shape: tuple[int, ...]) -> Rea
             doubt = "covered"
         elif on_edge[index] or index in cocked:
             doubt = "cocked"
-        elif confidence < SURE:
+        elif confidence < SURE or judgements.sharpness[index] < TOO_BLURRED:
             doubt = "unclear"
         x, y, size = judgements.places[index].tolist()
         die = Die(int(faces.argmax()) + 1, x, y, size, confidence, doubt, tuple(faces.tolist()))

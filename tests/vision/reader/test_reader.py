@@ -98,6 +98,13 @@ def test_a_blurred_five_is_never_a_sure_four(reader, width):
     assert all(die.face == 5 or die.doubt for die in dice)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_picture_so_blurred_that_dice_are_missed_is_not_sure(reader, seed):
+    reading = reader.read(cv2.GaussianBlur(thrown(ALL, seed)[1], (0, 0), 4.6))
+    assert reading.dice
+    assert not reading.sure
+
+
 @pytest.mark.parametrize("face", ALL)
 def test_a_die_400_pixels_wide(reader, face):
     table, frame = thrown([face], size=100)
