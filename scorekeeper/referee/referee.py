@@ -236,7 +236,8 @@ def rule(
 
     With `still_asking`, nobody has played on, so a question stays open while it has rivals.
     """
-    if (leader := step.move.before) and leader.cost > 0:
+    leader = step.move.before
+    if leader and (leader.cost > costs.CLEAR or leader.parts_from(memory.beam[0]) is not None):
         memory = _overtaken(memory, leader)
     moves = (*memory.open, step.move)
     own_rivals = rivals(step.beam, moves).get(len(memory.open), [])
