@@ -34,6 +34,7 @@ MAX_PLACES = 60  # bounds the time spent on a picture full of look-alikes
 DECIDED = 0.95  # a judgement this clear needs no closer look
 CERTAIN = 0.99  # the chance of a face, below which the counter is asked
 BLURRED = 0.25  # a sharpness, likewise: the judge can be certain that a blurred 5 is a 4
+WHOLE = 0.9  # the chance of a die. A sharp one with less may be half hidden, which it cannot tell.
 COUNTER, JUDGE = 0.6, 0.3  # the say of each, which is less than 1 in all, as both can be too sure
 LARGE_PIP = (0.3, 0.7)  # of a die's width: the finder can take such a 1 for a whole die
 
@@ -135,8 +136,9 @@ class Reader:
     def _count(self, image: Array, judgements: Judgements) -> None:
         """Ask the counter about each uncovered die whose face is in doubt. It knows only dice."""
         faces, dice = judgements.chances[:, 1:], 1 - judgements.chances[:, 0]
-        hard = (faces.max(1) < CERTAIN * dice) | (judgements.sharpness < BLURRED)
-        for n in np.flatnonzero(hard & (dice > IS_DIE) & (judgements.covered < COVERED)):
+        unsure = (faces.max(1) < CERTAIN * dice) & (dice > WHOLE)
+        blurred = (judgements.sharpness < BLURRED) & (dice > IS_DIE)
+        for n in np.flatnonzero((unsure | blurred) & (judgements.covered < COVERED)):
             counted = self._nets.count(image, *judgements.places[n])
             faces[n] = dice[n] * softmax(COUNTER * counted + JUDGE * np.log(faces[n] + 1e-9))
 
