@@ -236,9 +236,8 @@ def rule(
 
     With `still_asking`, nobody has played on, so a question stays open while it has rivals.
     """
-    leader = step.move.before
-    if leader and (leader.cost > costs.CLEAR or leader.parts_from(memory.beam[0]) is not None):
-        memory = _overtaken(memory, leader)
+    if step.move.before:
+        memory = _overtaken(memory, step.move.before)
     moves = (*memory.open, step.move)
     own_rivals = rivals(step.beam, moves).get(len(memory.open), [])
     entry = verdicts.first(
@@ -256,8 +255,11 @@ def rule(
 
 def _overtaken(memory: Memory, leader: Hypothesis) -> Memory:
     """While the new leader was behind, its own rivals may have been dropped. So marks stay."""
+    parting = leader.parts_from(memory.beam[0])
+    if parting is None and leader.cost <= costs.CLEAR:
+        return memory
     close = tuple(each for each in memory.beam if each.cost < costs.CLEAR)
-    agreed = range(len(memory.open))[: leader.parts_from(close[0])]
+    agreed = range(len(memory.open))[:parting]
     return _unresolved(memory, rivals(close, memory.open).keys() & agreed)
 
 

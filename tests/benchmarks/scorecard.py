@@ -32,7 +32,6 @@ from vision.area import PlayArea
 from vision.media.video import video_frames
 from vision.tracker.__main__ import sheet
 from vision.tracker.tracker import Tracker
-from vision.tracker.watcher import HAND
 
 CACHE = Path(tempfile.gettempdir()) / "tenk-scorecard"
 LATE = 0.5  # seconds that it takes to read the next throw, which may bring this one's score
@@ -48,14 +47,8 @@ class Handicap:
 
 def tracker_for(labels, handicap):
     tracker = Tracker(area=PlayArea(**labels.get("area", {})))
-    watcher, follow = tracker.scene.watcher, tracker.scene.watcher.follow
-
-    def follow_and_mistake_hands(*arguments):
-        follow(*arguments)
-        watcher.maps[HAND] = 1 if handicap.hands == "everywhere" else -1
-
     if handicap.hands != "seen":
-        watcher.follow = follow_and_mistake_hands
+        tracker.scene.watcher.hands = lambda shape: np.full(shape, handicap.hands == "everywhere")
     return tracker
 
 

@@ -15,7 +15,7 @@ from vision.render.table import FPS, SimulatedTable
 from vision.tracker.__main__ import main as draw
 from vision.tracker.placing import Placing
 from vision.tracker.tracker import Tracker
-from vision.tracker.watcher import MAPS, WAYS
+from vision.tracker.watcher import HAND, MAPS, WAYS
 from vision.training.table.camera import Camera
 from vision.training.table.physics import Physics
 from vision.training.table.scene import Cube, Rig, Scene
@@ -287,7 +287,7 @@ def test_a_die_on_a_hidden_ones_place_and_face_seldom_seems_thrown(watched, turn
 
     def follow_and_waver(*arguments):  # as on a busy cloth, where no place is surely bare
         follow(*arguments)
-        watcher.maps[: MAPS.index("hand")] = -20
+        watcher.maps[: HAND] = -20
         for name, odds in {"cup": cup, "put": 1 - cup, "bare": 1}.items():
             watcher.maps[MAPS.index(name)] = np.log(odds)
 
