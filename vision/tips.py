@@ -14,7 +14,7 @@ Tip = Literal["dark", "glare", "no_dice", "small", "soft", "doubt"]
 THUMBNAIL = 160, 120  # pixels; enough to judge the light by
 DARK = 70  # the level, out of 255, that the brightest parts of the picture should pass
 GLARE = 0.03  # the share of the table that may be burnt out
-SOFT = 0.32  # the least sharpness of a die that is in focus
+SOFT = 0.28  # the least sharpness of a die that is in focus
 SMALL = 1 / 32  # of the picture's longer side, which leaves a margin above the reader's limit
 SMALL_PIXELS = 30
 
@@ -36,10 +36,9 @@ def picture_tips(frame: Array, reading: Reading, area: PlayArea) -> list[Tip]:
     tips = _light(frame, reading, area)
     if not reading.dice:
         return [*tips, "no_dice"]
-    crops = np.stack([cut(frame, die.x, die.y, die.size) for die in reading.dice])
     if median(die.size for die in reading.dice) < max(SMALL_PIXELS, SMALL * max(frame.shape)):
         tips.append("small")
-    elif np.median(sharpness(crops)) < SOFT:
+    elif median(sharpness(np.stack([cut(frame, d.x, d.y, d.size) for d in reading.dice]))) < SOFT:
         tips.append("soft")
     if any(die.doubt for die in reading.dice):
         tips.append("doubt")

@@ -21,7 +21,7 @@ SUSPECT_ODDS = 0.9  # just short of even, so that a place is a suspect and not a
 FAINT_ODDS = 0.15  # enough for a suspect only where the place is whole, flat and uncovered
 LOOKS_REAL = 9  # odds of a die, before its size is compared with the others'
 CLEAR_EVIDENCE = 4.5  # the logarithm of such odds, for a die that sets the size of the rest
-TOO_BLURRED = 0.2  # a sharpness, below which other dice of the picture may be missed altogether
+TOO_BLURRED = 0.17  # a sharpness, below which other dice of the picture may be missed altogether
 
 SIZE_SPREAD = 1.6  # dice of one throw are within this factor of each other in width
 TINY = 14  # pixels; nothing this small can be read

@@ -1,7 +1,8 @@
 """Runs the nets: the finder proposes top faces, the judge reads each, and the counter hard ones."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -74,10 +75,15 @@ def softmax(logits: Array) -> Array:
 
 
 def sharpness(crops: Array) -> Array:
-    """The share of each face's contrast that a pip's edge climbs in one pixel of its crop."""
+    """The share of each face's contrast that a pip's edge climbs in one pixel of its crop.
+
+    The softest of four directions counts, since a shake blurs in one direction alone.
+    """
     faces = crops[:, 10:-10, 10:-10] @ np.ones(3, np.float32)
-    slopes = np.hypot(*np.gradient(faces, axis=(1, 2))).reshape(len(crops), -1)
-    shares: Array = np.sort(slopes)[:, -8] / np.ptp(faces, axis=(1, 2)).clip(1)
+    down, across = np.gradient(faces, axis=(1, 2))
+    slopes = np.abs([down, across, (down + across) / 2**0.5, (down - across) / 2**0.5])
+    steepest = np.sort(slopes.reshape(4, len(crops), -1))[..., -4]
+    shares: Array = steepest.min(0) / np.ptp(faces, axis=(1, 2)).clip(1)
     return shares
 
 
@@ -90,12 +96,15 @@ class Judgements:
     steep: Array  # the chance that the face leans more than about 30 degrees from the camera
     places: Array  # x, y and size, corrected
     tilts: Array  # how far the face leans from the camera, as x and y in radians
-    sharpness: Array
+    crops: Array
 
     def __add__(self, more: "Judgements") -> "Judgements":
-        return Judgements(
-            *map(np.concatenate, zip(vars(self).values(), vars(more).values(), strict=True))
-        )
+        pairs = ([getattr(self, each.name), getattr(more, each.name)] for each in fields(self))
+        return Judgements(*map(np.concatenate, pairs))
+
+    @cached_property
+    def sharpness(self) -> Array:
+        return sharpness(self.crops)
 
 
 class Nets:
@@ -134,12 +143,12 @@ class Nets:
             steep=_sigmoid(out[:, 8]),
             places=np.hstack([centres, sizes * np.exp(out[:, 11:12].clip(-0.5, 0.5))]),
             tilts=out[:, 12:14] * flip,
-            sharpness=sharpness(crops),
+            crops=crops,
         )
 
-    def count(self, image: Array, x: float, y: float, size: float) -> Array:
-        """For each of a die's six faces, the logarithm of its odds."""
-        crops = np.stack([cut(image, x, y, size * CLOSER, turn) for turn in LOOKS])
-        self._counter.setInput(standardised(_planes(crops)))
-        logits: Array = self._counter.forward()[:, 1:7].mean((0, 2, 3))
+    def count(self, image: Array, places: Array) -> Array:
+        """For the die at each x, y and size: the logarithm of the odds of each face."""
+        crops = [cut(image, x, y, size * CLOSER, turn) for x, y, size in places for turn in LOOKS]
+        self._counter.setInput(standardised(_planes(np.stack(crops))))
+        logits: Array = self._counter.forward()[:, 1:7].reshape(-1, len(LOOKS), 6).mean(1)
         return logits

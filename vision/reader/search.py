@@ -33,8 +33,8 @@ WEAK = 0.22  # a finder's score; real dice are rarely below 0.4
 MAX_PLACES = 60  # bounds the time spent on a picture full of look-alikes
 DECIDED = 0.95  # a judgement this clear needs no closer look
 CERTAIN = 0.99  # the chance of a face, below which the counter is asked
-BLURRED = 0.25  # a sharpness, likewise: the judge can be certain that a blurred 5 is a 4
-WHOLE = 0.9  # the chance of a die. A sharp one with less may be half hidden, which it cannot tell.
+BLURRED = 0.21  # a sharpness, likewise: the judge can be certain that a blurred 5 is a 4
+WHOLE = 0.9  # the least chance of a die that the counter is asked about, unless it is blurred
 COUNTER, JUDGE = 0.6, 0.3  # the say of each, which is less than 1 in all, as both can be too sure
 LARGE_PIP = (0.3, 0.7)  # of a die's width: the finder can take such a 1 for a whole die
 
@@ -125,22 +125,26 @@ class Reader:
         if len(others):
             places = np.vstack([places, others])
             judgements += self._judge(image, others)
+        self._count(image, judgements)
         return decide(judgements, places[:, 3], image.shape)
 
     def _judge(self, image: Array, places: Array) -> Judgements:
         judgements = self._nets.judge(image, places)
         self._look_again(image, places, judgements)
-        self._count(image, judgements)
         return judgements
 
     def _count(self, image: Array, judgements: Judgements) -> None:
-        """Ask the counter about each uncovered die whose face is in doubt. It knows only dice."""
+        """Ask the counter about each uncovered die whose face is in doubt.
+
+        It knows only whole dice, and would take a 2 that is half hidden for a sure 1.
+        """
         faces, dice = judgements.chances[:, 1:], 1 - judgements.chances[:, 0]
         unsure = (faces.max(1) < CERTAIN * dice) & (dice > WHOLE)
         blurred = (judgements.sharpness < BLURRED) & (dice > IS_DIE)
-        for n in np.flatnonzero((unsure | blurred) & (judgements.covered < COVERED)):
-            counted = self._nets.count(image, *judgements.places[n])
-            faces[n] = dice[n] * softmax(COUNTER * counted + JUDGE * np.log(faces[n] + 1e-9))
+        if (hard := (unsure | blurred) & (judgements.covered < COVERED)).any():
+            counted = self._nets.count(image, judgements.places[hard])
+            both = softmax(COUNTER * counted + JUDGE * np.log(faces[hard] + 1e-9))
+            faces[hard] = both * dice[hard, None]
 
     def _look_again(self, image: Array, places: Array, judgements: Judgements) -> None:
         """One more look, better centred and mirrored, where the first left any doubt.

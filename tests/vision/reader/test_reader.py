@@ -105,6 +105,14 @@ def test_a_picture_so_blurred_that_dice_are_missed_is_not_sure(reader, seed):
     assert not reading.sure
 
 
+@pytest.mark.parametrize("streak", [(19, 1), (1, 23), (27, 1)])
+def test_a_shaken_one_is_never_a_sure_two_or_three(reader, streak):
+    frames = [cv2.blur(thrown([1] * 6, seed=seed)[1], streak) for seed in range(4)]
+    dice = [die for frame in frames for die in reader.read(frame, 46).dice]
+    assert dice
+    assert all(die.face == 1 or die.doubt for die in dice)
+
+
 @pytest.mark.parametrize("face", ALL)
 def test_a_die_400_pixels_wide(reader, face):
     table, frame = thrown([face], size=100)
