@@ -19,6 +19,7 @@ from scorekeeper.referee.whereabouts import Aside, Die
 
 TIE = 0.01  # the cost that keeps a throw in the place in the log that it already has
 SOON = 1.3  # seconds after one throw has come to rest, within which another hardly can
+TOPPLING = 0.9  # seconds, within which a die that seemed to have stopped may yet roll on
 LUCK = 2.5  # the most that faces and seats are expected to take off a cost
 
 
@@ -42,7 +43,8 @@ class _Search:
         self.game, self.sighting = hypothesis.game, evidence.sighting
         self.waiting = waiting = hypothesis.unfinished
         self.side = waiting.side if waiting and waiting.side is not None else self.sighting.side
-        self.soon = self.sighting.time < hypothesis.landed + SOON
+        window = TOPPLING if waiting and not waiting.lacks_dice else SOON
+        self.soon = self.sighting.time < hypothesis.landed + window
         self._throwers: dict[int, list[turns.Thrower]] = {}
 
     def throwers(self, size: int) -> list[turns.Thrower]:

@@ -354,6 +354,13 @@ def test_real_dice_are_never_a_computers():
     assert (tray.standing, "Hal" in tray.status.refusal) == (([1000, 0], 1, 0), True)
 
 
+def test_a_keeper_that_seems_to_roll_aside_a_second_later_is_no_late_die(tray):
+    tray.turn("123445")
+    tray.lift("5")
+    tray.throw("1", chance=0.88, after=1.1)
+    assert tray.game.open_throw.dice == (1, 2, 3, 4, 4, 5)
+
+
 def test_a_die_that_stops_late_takes_back_the_zero_that_ended_the_game():
     tray = Tray(target=1000)
     tray.turn("111234")
