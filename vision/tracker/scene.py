@@ -14,7 +14,7 @@ from vision.tracker.watcher import Watcher
 
 # In die widths.
 IN_PLACE = 0.45  # by which a die may be nudged, and still be the same placing
-UNMOVED = 0.3  # the same, if it has been out of sight
+UNMOVED = 0.22  # the same, if it has been out of sight
 APART = 0.85  # two dice cannot lie closer
 # In seconds.
 BRIEFLY = 2.5  # in which a die can hardly have been taken and thrown again
@@ -74,12 +74,20 @@ class Scene:
             else:
                 self.unsteady |= die.confidence > 0.5
         for each in present:
-            if each.until < time and not _shows(each, read, frame, time):
-                self._lose(each, steady, time)
+            if each.until < time:
+                self._look_for(each, read, steady, frame, time)
 
-    def _lose(self, placing: Placing, new: Sequence[Die], time: float) -> None:
-        """It is out of sight. Is it only hidden, and was it knocked away?"""
+    def _look_for(
+        self, placing: Placing, read: Sequence[Die], new: Sequence[Die], frame: Array, time: float
+    ) -> None:
+        """The reader has missed it. It may be in a shadow, hidden, gone or knocked away."""
         _, bare, struck = self.watcher.history(placing.die)
+        if bare < LIKELY and all(die.distance(placing.die) > APART for die in read):
+            likeness, x, y = placing.template.find(frame, placing.die.x, placing.die.y)
+            if likeness > ALIKE:
+                placing.die = replace(placing.die, x=x, y=y)
+                placing.show(time)
+                return
         replaced = any(die.distance(placing.die) < APART and not die.doubt for die in new)
         may_stay = placing.came["raised"] < 0.5 and time - placing.until < LONGEST_HIDDEN
         placing.state = "hidden" if may_stay and bare < SURELY and not replaced else "gone"
@@ -87,7 +95,7 @@ class Scene:
 
     def _add(self, die: Die, nearest: Placing | None, frame: Array, time: float) -> None:
         """Unless it lies on a hand, or is no die."""
-        again = nearest and nearest.die.face == die.face and die.distance(nearest.die) < UNMOVED
+        again = nearest and nearest.die.face == die.face and die.distance(nearest.die) < IN_PLACE
         came, bare, _ = self.watcher.history(die, NUDGED if again else 1)
         if came["raised"] < SURELY and (realness(die) > LIKELY or 1 - bare > SURELY):
             self.placings.append(Placing(next(self._ids), die, came, frame, time))
@@ -105,7 +113,7 @@ class Scene:
         alike = may_match and old.template.find(frame, die.x, die.y)[0] > ALIKE
         if old.state == "hidden":
             stayed = age < BRIEFLY or self.watcher.history(die).came["put"] > 0.5
-            return same_face and (alike or (gap < UNMOVED and stayed))
+            return same_face and sum([alike, gap < UNMOVED, stayed]) >= 2  # any one can be wrong
         if alike or old.came["raised"] > 0.5:
             return alike
         if age < SETTLING and die.confidence > CLEARLY:
@@ -117,13 +125,3 @@ def _is_steady(die: Die, frame: Array, before: Array) -> bool:
     """One that is read clearly does not tumble, though it may slide as a tray is tipped."""
     likeness = Template(frame, die).find(before, die.x, die.y)[0]
     return likeness > (SLIDING if die.confidence > 0.98 else SAME)
-
-
-def _shows(placing: Placing, read: Sequence[Die], frame: Array, time: float) -> bool:
-    """The reader can miss a die in a shadow, which its pattern still shows."""
-    die = placing.die
-    likeness, x, y = placing.template.find(frame, die.x, die.y)
-    if likeness > ALIKE and all(each.distance(die) > APART for each in read):
-        placing.die = replace(die, x=x, y=y)
-        placing.show(time)
-    return placing.until == time

@@ -10,7 +10,8 @@ from click.testing import CliRunner
 
 from tests.scenes import tumbling_on_the_spot, write_video
 from vision.area import PlayArea
-from vision.reading import Die
+from vision.reader.search import Reader
+from vision.reading import Die, Reading
 from vision.render.table import FPS, SimulatedTable
 from vision.tracker.__main__ import main as draw
 from vision.tracker.placing import Placing
@@ -277,23 +278,47 @@ def test_a_die_that_a_hand_turns_a_little_is_the_same_placing(watched):
     assert lying(watched.do(frames)[-1]) == before
 
 
-@pytest.mark.parametrize(
-    ("turn", "cup", "is_now"),
-    [(0, 0.999, "the same"), (1, 0.3, "the same"), (1, 0.9, "put"), (1, 0.999, "cup")],
-)
-def test_a_die_on_a_hidden_ones_place_and_face_seldom_seems_thrown(watched, turn, cup, is_now):
-    (before,), table = lying(watched.throw([3])[-1]), watched.table
+def mislead(watched, **odds):
+    """From now on, the watcher says the same of every place."""
     watcher, follow = watched.tracker.scene.watcher, watched.tracker.scene.watcher.follow
 
-    def follow_and_waver(*arguments):  # as on a busy cloth, where no place is surely bare
+    def follow_and_mistake(*arguments):
         follow(*arguments)
-        watcher.maps[: HAND] = -20
-        for name, odds in {"cup": cup, "put": 1 - cup, "bare": 1}.items():
-            watcher.maps[MAPS.index(name)] = np.log(odds)
+        watcher.maps[:HAND] = -20
+        for name, each in odds.items():
+            watcher.maps[MAPS.index(name)] = np.log(each)
 
-    watcher.follow, piece = follow_and_waver, table.dice.pop()
+    watcher.follow = follow_and_mistake
+
+
+@pytest.mark.parametrize(
+    ("turn", "shift", "cup", "is_now"),
+    [
+        (0, 0, 0.999, "the same"),
+        (0, 0.35, 0.3, "the same"),
+        (0, 0.35, 0.999, "cup"),
+        (1, 0, 0.3, "the same"),
+        (1, 0, 0.9, "put"),
+        (1, 0, 0.999, "cup"),
+    ],
+)
+def test_a_die_near_a_hidden_one_with_its_face(watched, turn, shift, cup, is_now):
+    (before,), table = lying(watched.throw([3])[-1]), watched.table
+    mislead(watched, cup=cup, put=1 - cup, bare=1)  # as on a busy cloth, which is never surely bare
+    piece = table.dice.pop()
     watched.do(settle=3)
     piece.yaw, piece.sprite = piece.yaw + turn, None
+    piece.place = piece.place + [shift * watched.tracker.scene.placings[0].die.size, 0]
     table.dice.append(piece)
     (now,) = (each for each in watched.do()[-1].placings if each.state == "lying")
     assert ("the same" if now.id == before else max(now.came, key=now.came.get)) == is_now
+
+
+@pytest.mark.parametrize(("bare", "is_in_sight"), [(0.5, True), (0.95, False)])
+def test_a_pattern_keeps_a_missed_die_in_sight_unless_its_place_looks_bare(
+    watched, monkeypatch, bare, is_in_sight
+):
+    watched.throw([3])
+    mislead(watched, put=1 - bare, bare=bare)
+    monkeypatch.setattr(Reader, "read", lambda *_: Reading())
+    assert bool(lying(watched.do(settle=5)[-1])) == is_in_sight
