@@ -35,7 +35,7 @@ DECIDED = 0.95  # a judgement this clear needs no closer look
 CERTAIN = 0.99  # the chance of a face, below which the counter is asked
 BLURRED = 0.21  # a sharpness, likewise: the judge can be certain that a blurred 5 is a 4
 WHOLE = 0.9  # the least chance of a die that the counter is asked about, unless it is blurred
-COUNTER, JUDGE = 0.6, 0.3  # the say of each, which is less than 1 in all, as both can be too sure
+COUNTER, JUDGE = 0.7, 0.25  # the say of each: less than 1 in all, as both can be too sure
 LARGE_PIP = (0.3, 0.7)  # of a die's width: the finder can take such a 1 for a whole die
 
 

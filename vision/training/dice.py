@@ -82,6 +82,8 @@ def any_dice(rng: Rng) -> Style:
         style = replace(style, marble=rng.uniform(0.05, 0.25))
     if rng.random() < 0.25:
         style = replace(style, sheen=rng.uniform(0.1, 0.6))
+    if rng.random() < 0.08:
+        style = replace(style, ring=rng.uniform(0.4, 0.9))
     extra = rng.random()
     if extra < 0.09:  # makers put it on the 1 or on the 6, so the judge learns to waver
         return replace(style, logo=int(rng.choice([1, 6])))

@@ -159,6 +159,20 @@ def for_judge(scene: LabelledPicture, rng: Rng, span: float = 1) -> tuple[Array,
     return crop, np.hstack([truth, pips.ravel()], dtype="f")
 
 
+def _out_of_focus(rng: Rng) -> Array:
+    """The spot over which a lens spreads each point."""
+    shape = rng.choice([cv2.MORPH_ELLIPSE, cv2.MORPH_RECT])
+    return cv2.getStructuringElement(int(shape), (2 * int(rng.integers(2, 6)) + 1,) * 2)
+
+
+def _streak(rng: Rng) -> Array:
+    """The line along which a shaken camera spreads each point: up to two thirds of a die."""
+    angle, reach = rng.uniform(0, np.pi), rng.uniform(2, 10)
+    step = reach * np.array([np.cos(angle), np.sin(angle)])
+    start, end = np.round([10 - step, 10 + step]).astype(int).tolist()
+    return cv2.line(np.zeros((21, 21), np.uint8), start, end, (255,), 1, cv2.LINE_AA)
+
+
 def for_counter(scene: LabelledPicture, rng: Rng) -> tuple[Array, Array] | None:
     """A closer crop of an uncovered die, with its face and pips alone. Most are hard to read."""
     if not (example := for_judge(scene, rng, CLOSER)):
@@ -173,9 +187,8 @@ def for_counter(scene: LabelledPicture, rng: Rng) -> tuple[Array, Array] | None:
         depth = rng.uniform(0.2, 1.1) * crop[8:-8, 8:-8].std((0, 1)).mean()
         crop = crop + swirls[..., None] * depth * (0.3 + any_colour(rng))
     crop = crop.clip(0, 255).astype(np.float32)
-    if rng.random() < 0.2:  # a lens out of focus spreads each point evenly
-        shape = rng.choice([cv2.MORPH_ELLIPSE, cv2.MORPH_RECT])
-        spot = cv2.getStructuringElement(int(shape), (2 * int(rng.integers(2, 6)) + 1,) * 2)
+    if rng.random() < 0.3:
+        spot = _streak(rng) if rng.random() < 0.4 else _out_of_focus(rng)
         crop = cv2.filter2D(crop, -1, spot / spot.sum())
     crop += noise(rng, CROP, CROP, rng.uniform(1, 3))[..., None] * log_uniform(rng, 0.3, 3)
     return crop.clip(0, 255).astype(np.uint8), truth
