@@ -19,7 +19,7 @@ from scorekeeper.referee.whereabouts import Aside, Die
 
 TIE = 0.01  # the cost that keeps a throw in the place in the log that it already has
 SOON = 1.3  # seconds after one throw has come to rest, within which another hardly can
-TOPPLING = 0.9  # seconds, within which a die that seemed to have stopped may yet roll on
+TOPPLING = 1.0  # seconds, within which a die that seemed to have stopped may yet roll on
 LUCK = 2.5  # the most that faces and seats are expected to take off a cost
 
 

@@ -62,9 +62,7 @@ class Scene:
         read = reading.dice + reading.suspects
         steady, self.unsteady = [], False
         for die in read:
-            # A die may land on a pattern in the cloth that looked a little like one.
-            like = (each for each in present if each.real > 0.5 or die.confidence < 0.5)
-            unread = (each for each in like if each.until < time)
+            unread = (each for each in present if each.until < time)
             old = min(unread, key=lambda each: die.distance(each.die), default=None)
             if old and self._is_the_same(old, die, frame, time):
                 old.read(die, frame, time)
@@ -105,20 +103,21 @@ class Scene:
     def _is_the_same(self, old: Placing, die: Die, frame: Array, time: float) -> bool:
         """One that is still settling may have toppled, and is then read anew."""
         gap, age = die.distance(old.die), time - old.since
-        if gap > (APART if age < SETTLING else IN_PLACE):
+        # Where a die is partly covered, the reader can only guess its centre.
+        if gap > (APART if age < SETTLING or old.die.doubt == "covered" else IN_PLACE):
             return False
         same_face = bool(old.die.face == die.face or old.die.doubt or die.doubt)
         # The pattern of a 4 is much like a 5's, so clear readings of the faces outweigh it.
         may_match = same_face or not (old.is_sure(time) and die.confidence > CLEARLY)
         alike = may_match and old.template.find(frame, die.x, die.y)[0] > ALIKE
+        stayed = age < BRIEFLY or self.watcher.history(die).came["put"] > 0.5
         if old.state == "hidden":
-            stayed = age < BRIEFLY or self.watcher.history(die).came["put"] > 0.5
             return same_face and sum([alike, gap < UNMOVED, stayed]) >= 2  # any one can be wrong
         if alike or old.came["raised"] > 0.5:
             return alike
         if age < SETTLING and die.confidence > CLEARLY:
             old.forget()
-        return age < SETTLING or same_face
+        return age < SETTLING or (same_face and stayed)
 
 
 def _is_steady(die: Die, frame: Array, before: Array) -> bool:

@@ -14,9 +14,11 @@ from vision.reader.search import Reader
 from vision.reading import Die, Reading
 from vision.render.table import FPS, SimulatedTable
 from vision.tracker.__main__ import main as draw
+from vision.tracker.motion import Motion
 from vision.tracker.placing import Placing
+from vision.tracker.scene import Scene
 from vision.tracker.tracker import Tracker
-from vision.tracker.watcher import HAND, MAPS, WAYS
+from vision.tracker.watcher import HAND, MAPS, WAYS, History
 from vision.training.table.camera import Camera
 from vision.training.table.physics import Physics
 from vision.training.table.scene import Cube, Rig, Scene
@@ -322,3 +324,25 @@ def test_a_pattern_keeps_a_missed_die_in_sight_unless_its_place_looks_bare(
     mislead(watched, put=1 - bare, bare=bare)
     monkeypatch.setattr(Reader, "read", lambda *_: Reading())
     assert bool(lying(watched.do(settle=5)[-1])) == is_in_sight
+
+
+def placings_after(first, second, seconds):
+    """Two readings, in unlike pictures. The watcher says that all dice rolled."""
+    scene = Scene()
+    scene.watcher.history = lambda *_: History(dict.fromkeys(WAYS, 0) | {"rolled": 1}, 0, 0)
+    for time, die in ((0, first), (seconds, second)):
+        picture = np.random.default_rng(time).integers(0, 255, (120, 160, 3), np.uint8)
+        scene.take(Reading((die,)), Motion(picture, time))
+    return {each.id: each.die.face for each in scene.placings if each.state == "lying"}
+
+
+SIX = Die(6, 80, 60, 30, 0.999, None, (0, 0, 0, 0, 0, 1))
+FAINT_ONE = Die(1, 80, 60, 30, 0.3, "unclear", (1, 0, 0, 0, 0, 0))
+
+
+def test_a_die_that_was_half_covered_is_the_same_placing_when_it_shows():
+    assert placings_after(replace(FAINT_ONE, x=98, doubt="covered"), SIX, seconds=2) == {1: 6}
+
+
+def test_a_die_that_lands_on_a_pattern_in_the_cloth_is_new():
+    assert placings_after(FAINT_ONE, SIX, seconds=4) == {2: 6}
