@@ -13,6 +13,8 @@ from scorekeeper.referee.whereabouts import NOWHERE, Whereabouts
 
 MOST_NEW = 8  # placings of one sighting, among which the thrown ones are looked for
 SPLITS = 16  # ways to part them that are tried, besides the likeliest for each number of dice
+SOON = 1.3  # seconds after one throw has come to rest, within which another hardly can
+SETTLING = 0.6  # seconds in which a die that seemed to have stopped often rolls on
 HANDLED = ("tidied", "raised")
 
 
@@ -82,13 +84,15 @@ def group_of(
     return Group(split.thrown, cost, others, why, knocked, split.roll_cost)
 
 
-def joined(waiting: Unfinished, new: Group, sighting: Sighting, soon: bool) -> Iterator[Group]:
+def joined(waiting: Unfinished, new: Group, sighting: Sighting, pause: float) -> Iterator[Group]:
     """The dice that have left a throw that waits were thrown again, or else still count."""
-    trouble = min(waiting.trouble, costs.LATE) if soon else waiting.trouble
-    fixed = (trouble if new.placings else 0) - waiting.paid
-    if soon:  # it is one roll, however many sightings show its dice
+    trouble, fixed = waiting.trouble, -waiting.paid
+    if pause < SOON:  # it is one roll, however many sightings show its dice
+        toppled = 0 if waiting.lacks_dice else costs.TOPPLED * max(pause - SETTLING, 0)
+        trouble = min(trouble, costs.LATE + toppled)
         fixed -= max(waiting.roll_cost + new.roll_cost - costs.UNSEEN_ROLL, 0)
         new = new._replace(roll_cost=min(waiting.roll_cost + new.roll_cost, costs.UNSEEN_ROLL))
+    fixed += trouble if new.placings else 0
     placings = [sighting.lying.get(each.id, each) for each in waiting.placings]
     lying = [each for each in placings if each.id in sighting.lying or not new.placings]
     away = [each for each in placings if each not in lying]

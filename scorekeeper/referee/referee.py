@@ -14,7 +14,7 @@ from scorekeeper.game.log import Log
 from scorekeeper.game.moves import Doubt, Explanation, Move, SetTurn, Skip, ThrowDice, Verdict
 from scorekeeper.game.play import why_not_bank
 from scorekeeper.game.state import Game
-from scorekeeper.referee import answers, costs, presses, throws, verdicts
+from scorekeeper.referee import answers, costs, groups, presses, throws, verdicts
 from scorekeeper.referee.beam import (
     Beam,
     Candidate,
@@ -83,7 +83,7 @@ def await_dice(memory: Memory, time: float) -> Memory:
 def see(memory: Memory, log: Log, sighting: Sighting) -> Ruling:
     if _were_typed(memory, log, sighting):
         sighting = sighting.again()
-    soon = sighting.time - memory.arrived_at < throws.SOON
+    soon = sighting.time - memory.arrived_at < groups.SOON
     if memory.put_off and _playing_on(memory.put_off, sighting, soon):
         hand = 0 if soon else A_HAND  # a fingertip is enough, if it takes them again at once
         memory, log = settle(memory, log, snatched=memory.put_off.cover > hand)

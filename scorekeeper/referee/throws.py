@@ -18,8 +18,6 @@ from scorekeeper.referee.sighting import Placing
 from scorekeeper.referee.whereabouts import Aside, Die
 
 TIE = 0.01  # the cost that keeps a throw in the place in the log that it already has
-SOON = 1.3  # seconds after one throw has come to rest, within which another hardly can
-TOPPLING = 1.0  # seconds, within which a die that seemed to have stopped may yet roll on
 LUCK = 2.5  # the most that faces and seats are expected to take off a cost
 
 
@@ -43,8 +41,8 @@ class _Search:
         self.game, self.sighting = hypothesis.game, evidence.sighting
         self.waiting = waiting = hypothesis.unfinished
         self.side = waiting.side if waiting and waiting.side is not None else self.sighting.side
-        window = TOPPLING if waiting and not waiting.lacks_dice else SOON
-        self.soon = self.sighting.time < hypothesis.landed + window
+        self.pause = self.sighting.time - hypothesis.landed
+        self.soon = self.pause < groups.SOON
         self._throwers: dict[int, list[turns.Thrower]] = {}
 
     def throwers(self, size: int) -> list[turns.Thrower]:
@@ -63,7 +61,7 @@ class _Search:
             group = groups.group_of(split, unknown, hypothesis, evidence)
             group = group._replace(cost=group.cost + reread)
             if waiting:
-                for each in groups.joined(waiting, group, self.sighting, self.soon):
+                for each in groups.joined(waiting, group, self.sighting, self.pause):
                     yield from self._throws(each)
             elif not group.placings:
                 changes = {"whereabouts": group.others}

@@ -14,7 +14,7 @@ from vision.tracker.watcher import Watcher
 
 # In die widths.
 IN_PLACE = 0.45  # by which a die may be nudged, and still be the same placing
-UNMOVED = 0.22  # the same, if it has been out of sight
+UNMOVED = 0.3  # within which a die that was hidden is back in its place
 APART = 0.85  # two dice cannot lie closer
 # In seconds.
 BRIEFLY = 2.5  # in which a die can hardly have been taken and thrown again
@@ -78,7 +78,11 @@ class Scene:
     def _look_for(
         self, placing: Placing, read: Sequence[Die], new: Sequence[Die], frame: Array, time: float
     ) -> None:
-        """The reader has missed it. It may be in a shadow, hidden, gone or knocked away."""
+        """The reader has missed it. It may be hidden, gone or knocked away.
+
+        Or it is in a shadow, where its pattern still shows. But so does that of bare cloth which
+        was once taken for a die, so the watcher must see something there.
+        """
         _, bare, struck = self.watcher.history(placing.die)
         if bare < LIKELY and all(die.distance(placing.die) > APART for die in read):
             likeness, x, y = placing.template.find(frame, placing.die.x, placing.die.y)
@@ -110,14 +114,16 @@ class Scene:
         # The pattern of a 4 is much like a 5's, so clear readings of the faces outweigh it.
         may_match = same_face or not (old.is_sure(time) and die.confidence > CLEARLY)
         alike = may_match and old.template.find(frame, die.x, die.y)[0] > ALIKE
-        stayed = age < BRIEFLY or self.watcher.history(die).came["put"] > 0.5
-        if old.state == "hidden":
-            return same_face and sum([alike, gap < UNMOVED, stayed]) >= 2  # any one can be wrong
+        just_thrown = age < BRIEFLY and old.thrown > 0.5
+        no_new_throw = just_thrown or self.watcher.history(die).came["put"] > 0.5
+        if old.state == "hidden":  # any one of the three can be wrong
+            return same_face and sum([alike, gap < UNMOVED, no_new_throw]) >= 2
         if alike or old.came["raised"] > 0.5:
             return alike
         if age < SETTLING and die.confidence > CLEARLY:
             old.forget()
-        return age < SETTLING or (same_face and stayed)
+        # A die may land on a pattern in the cloth that looked a little like one.
+        return age < SETTLING or (same_face and (old.real > 0.5 or no_new_throw))
 
 
 def _is_steady(die: Die, frame: Array, before: Array) -> bool:

@@ -354,11 +354,12 @@ def test_real_dice_are_never_a_computers():
     assert (tray.standing, "Hal" in tray.status.refusal) == (([1000, 0], 1, 0), True)
 
 
-def test_a_keeper_that_seems_to_roll_aside_a_second_later_is_no_late_die(tray):
+@pytest.mark.parametrize("chance", [0.6, 0.88, 0.999])
+def test_a_die_that_changes_a_second_after_its_throw_may_have_toppled_or_been_moved(tray, chance):
     tray.turn("123445")
     tray.lift("5")
-    tray.throw("1", chance=0.88, after=1.1)
-    assert tray.game.open_throw.dice == (1, 2, 3, 4, 4, 5)
+    tray.throw("1", chance=chance, after=1.1)
+    assert tray.marks or tray.asking
 
 
 def test_a_die_that_stops_late_takes_back_the_zero_that_ended_the_game():

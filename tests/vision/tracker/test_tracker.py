@@ -16,7 +16,6 @@ from vision.render.table import FPS, SimulatedTable
 from vision.tracker.__main__ import main as draw
 from vision.tracker.motion import Motion
 from vision.tracker.placing import Placing
-from vision.tracker.scene import Scene
 from vision.tracker.tracker import Tracker
 from vision.tracker.watcher import HAND, MAPS, WAYS, History
 from vision.training.table.camera import Camera
@@ -223,6 +222,13 @@ def test_dice_are_the_same_placings_after_the_light_has_been_out(reader, seed):
     assert lying(watched.do(dark)[-1]) == before
 
 
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_dice_that_lie_in_a_very_dim_light_are_not_thrown_again(reader, seed):
+    watched = Watched(reader, seed)
+    watched.do(watched.table.throw([1, 2, 3, 4, 5, 6]), settle=3)
+    assert came(watched.do(frame // 10 for frame in watched.table.wait(3))) == {}
+
+
 def test_a_cocked_die_is_reported_with_its_doubt(watched):
     rest = watched.throw([1, 2, 3], cocked=True)[-1]
     assert sorted(str(each.die.doubt) for each in rest.placings) == ["None", "None", "cocked"]
@@ -328,7 +334,7 @@ def test_a_pattern_keeps_a_missed_die_in_sight_unless_its_place_looks_bare(
 
 def placings_after(first, second, seconds):
     """Two readings, in unlike pictures. The watcher says that all dice rolled."""
-    scene = Scene()
+    scene = Tracker().scene
     scene.watcher.history = lambda *_: History(dict.fromkeys(WAYS, 0) | {"rolled": 1}, 0, 0)
     for time, die in ((0, first), (seconds, second)):
         picture = np.random.default_rng(time).integers(0, 255, (120, 160, 3), np.uint8)
