@@ -59,9 +59,7 @@ MORE_AGAIN = 2.4  # each further one
 ALL_AGAIN = 1.3  # instead, once for them all, if one was amiss
 RETRY = 2.0  # by which LOST and AGAIN are lower, once a die of this throw has been thrown again
 LATE = 0.1  # instead of all those, if the last die comes just after the others
-TOPPLED = (
-    4.5  # on top, for each second, if it had seemed to stop. By then a hand may have moved it.
-)
+TOPPLED = 4.5  # on top, for each second past settling, if it had seemed to stop already
 FETCHED = 2.0  # a die joins it without rolling
 LIFTED_EARLY = 4.1  # some of its dice had been picked up by the time the last one came
 STILL_HIDDEN = 1.5  # instead, if they were under a hand, or another was amiss

@@ -82,7 +82,7 @@ def sharpness(crops: Array) -> Array:
     faces = crops[:, 10:-10, 10:-10] @ np.ones(3, np.float32)
     down, across = np.gradient(faces, axis=(1, 2))
     slopes = np.abs([down, across, (down + across) / 2**0.5, (down - across) / 2**0.5])
-    steepest = np.sort(slopes.reshape(4, len(crops), -1))[..., -4]  # but for three specks
+    steepest = np.sort(slopes.reshape(4, len(crops), -1))[..., -4]  # the top three may be noise
     shares: Array = steepest.min(0) / np.ptp(faces, axis=(1, 2)).clip(1)
     return shares
 

@@ -105,7 +105,7 @@ class Scene:
                 self._widths.append(die.size)
 
     def _is_the_same(self, old: Placing, die: Die, frame: Array, time: float) -> bool:
-        """One that is still settling may have toppled, and is then read anew."""
+        """Does `old` still lie there? One that is settling may topple, and is then read anew."""
         gap, age = die.distance(old.die), time - old.since
         # Where a die is partly covered, the reader can only guess its centre.
         if gap > (APART if age < SETTLING or old.die.doubt == "covered" else IN_PLACE):
@@ -114,12 +114,12 @@ class Scene:
         # The pattern of a 4 is much like a 5's, so clear readings of the faces outweigh it.
         may_match = same_face or not (old.is_sure(time) and die.confidence > CLEARLY)
         alike = may_match and old.template.find(frame, die.x, die.y)[0] > ALIKE
+        if old.state == "lying" and (alike or old.came["raised"] > 0.5):
+            return alike
         just_thrown = age < BRIEFLY and old.thrown > 0.5
         no_new_throw = just_thrown or self.watcher.history(die).came["put"] > 0.5
         if old.state == "hidden":  # any one of the three can be wrong
             return same_face and sum([alike, gap < UNMOVED, no_new_throw]) >= 2
-        if alike or old.came["raised"] > 0.5:
-            return alike
         if age < SETTLING and die.confidence > CLEARLY:
             old.forget()
         # A die may land on a pattern in the cloth that looked a little like one.
