@@ -15,7 +15,7 @@ from tests.vision.reader import scenes
 from vision.media import photo
 from vision.reader import camera
 from vision.reader.decision import decide
-from vision.reader.nets import MODELS, Judgements
+from vision.reader.nets import CROP, MODELS, Judgements
 from vision.render.table import SimulatedTable
 from vision.render.tray import Piece
 
@@ -215,7 +215,7 @@ def test_translucent_dice(shared, reader, name):
 def test_a_place_that_the_finder_is_sure_of_is_a_suspect_whatever_the_judge_says():
     no_die, nothing = np.array([[0.994, *[0.001] * 6]]), np.zeros(1)
     place, level = np.array([[99.0, 99, 40]]), np.zeros((1, 2))
-    judged = Judgements(no_die, nothing, nothing, place, level, nothing)
+    judged = Judgements(no_die, nothing, nothing, place, level, np.zeros((1, CROP, CROP, 3)))
     readings = [decide(judged, np.array([score]), (200, 200, 3)) for score in (0.6, 0.8)]
     assert [(len(each.dice), len(each.suspects)) for each in readings] == [(0, 0), (0, 1)]
 
