@@ -21,6 +21,7 @@ class Die:
     confidence: float
     doubt: Flaw | None = None
     chances: tuple[float, ...] = (1 / 6,) * 6  # of faces 1 to 6, given that this is a die
+    tilt: tuple[float, float] = (0, 0)  # of the face from the camera, as x and y in radians
 
     def distance(self, other: "Die") -> float:
         """In die widths, which hold at any camera height."""

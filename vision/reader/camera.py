@@ -5,10 +5,11 @@ the middle of the picture, the more so the wider the lens. Tilts are x and y, in
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from vision.reading import Array
+from vision.reading import Array, Die
 
 # The picture's longer side over the focal length: from a long lens to one 85 degrees wide.
 LENSES = np.linspace(0, 1.8, 7)
@@ -26,13 +27,15 @@ def _outward(centres: Array, frame: Array) -> Array:
     return tilts
 
 
-def leans(centres: Array, tilts: Array, frame: Array) -> Array:
+def leans(centres: Array, tilts: Array, frame: Array, earlier: Sequence[Die] = ()) -> Array:
     """Each die's lean, under the lens and the slant that leave the dice flattest.
 
     The slants that are tried are none, and each that would make one of the dice flat. A slant
-    counts as one more outlier, so it takes two dice to show one.
+    counts as one more outlier, so it takes two dice to show one. `earlier` dice help with that.
     """
-    unexplained = tilts - _outward(centres, frame)
+    known = np.array([(die.x, die.y, *die.tilt) for die in earlier]).reshape(-1, 4)
+    every = np.vstack([np.hstack([centres, tilts]), known])
+    unexplained = every[:, 2:] - _outward(every[:, :2], frame)
     slants = np.concatenate([np.zeros((len(LENSES), 1, 2)), unexplained], axis=1)
     by_camera = np.linalg.norm(unexplained[:, None] - slants[:, :, None], axis=3)
     errors = (by_camera.clip(max=OUTLIER) ** 2).sum(2)
@@ -40,7 +43,7 @@ def leans(centres: Array, tilts: Array, frame: Array) -> Array:
     lens, slant = np.unravel_index(errors.argmin(), errors.shape)
     # The judge overrates a tilt where pips show on a side. If that side faces the lens, the die
     # is not cocked: leaning further outward would turn the side itself to the camera.
-    wider = unexplained[lens : lens + OVERRATED + 1]
+    wider = unexplained[lens : lens + OVERRATED + 1, : len(centres)]
     best: Array = np.linalg.norm(wider - slants[lens, slant], axis=2).min(0)
     return best
 

@@ -1,6 +1,7 @@
 """Turns judgements into a reading: which places are dice, and what is in doubt."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -31,7 +32,7 @@ TOUCHING = 0.9  # die widths; flat dice are further apart, allowing for error in
 CUT_OFF = 0.4  # die widths from a face's centre to the picture's edge
 PIPS_CUT_OFF = 0.25  # the same; with pips outside the picture, a face is at most a suspect
 UNLIKE = math.radians(20)  # between the tilts of two dice that lie on one table
-COCKED = math.radians(28)  # a lean that the judge's error in a tilt rarely reaches
+COCKED = math.radians(22)  # a lean that the judge's error in a tilt rarely reaches
 
 
 def distances(places: Array, others: Array) -> Array:
@@ -51,14 +52,6 @@ def apart(places: Array, nested: bool = False) -> list[int]:
         if not any(row[earlier] for earlier in chosen):
             chosen.append(index)
     return chosen
-
-
-def _cocked(judgements: Judgements, dice: Array, frame: Array) -> Array:
-    """Those of the dice that lean on the table. A face that looks steep needs less to show it."""
-    leans = camera.leans(judgements.places[dice, :2], judgements.tilts[dice], frame)
-    steep = judgements.steep[dice] > STEEP / 2
-    cocked: Array = dice[leans > np.where(steep, UNLIKE, COCKED)]
-    return cocked
 
 
 def _side_faces(judgements: Judgements, order: Array, widths: Array) -> list[int]:
@@ -154,7 +147,9 @@ def _presence(judgements: Judgements, scores: Array, margins: Array, usual: floa
     return presence
 
 
-def decide(judgements: Judgements, scores: Array, shape: tuple[int, ...]) -> Reading:
+def decide(
+    judgements: Judgements, scores: Array, shape: tuple[int, ...], earlier: Sequence[Die] = ()
+) -> Reading:
     centres, sizes = judgements.places[:, :2], judgements.places[:, 2]
     frame = np.array(shape[1::-1])
     margins = np.minimum(centres, frame - centres).min(1) / sizes
@@ -173,7 +168,7 @@ def decide(judgements: Judgements, scores: Array, shape: tuple[int, ...]) -> Rea
     widths = np.where(on_edge | steep, sizes.clip(usual or 0), sizes)
     order = order[~np.isin(order, _side_faces(judgements, order, widths))]
     real = order[presence[order] > IS_DIE]
-    cocked = _cocked(judgements, real, frame)
+    cocked = real[camera.leans(centres[real], judgements.tilts[real], frame, earlier) > COCKED]
 
     dice, suspects = list[Die](), list[Die]()
     for index in order:
@@ -189,6 +184,7 @@ def decide(judgements: Judgements, scores: Array, shape: tuple[int, ...]) -> Rea
         elif confidence < SURE or judgements.sharpness[index] < TOO_BLURRED:
             doubt = "unclear"
         x, y, size = judgements.places[index].tolist()
-        die = Die(int(faces.argmax()) + 1, x, y, size, confidence, doubt, tuple(faces.tolist()))
+        chances, tilt = tuple(faces.tolist()), tuple(judgements.tilts[index].tolist())
+        die = Die(int(faces.argmax()) + 1, x, y, size, confidence, doubt, chances, tilt)
         (dice if index in real else suspects).append(die)
     return Reading(tuple(sorted(dice, key=lambda die: (die.face, die.x))), tuple(suspects))

@@ -17,7 +17,7 @@ TILE = 16  # the finder and the watcher take pictures whose sides are multiples 
 CROP = 40  # pixels across the judge's crop
 CROP_SPAN = 1.75  # die widths across the judge's crop: the face, its sides and some table
 CLOSER = 0.78  # times that, for the counter's crop: little more than the face
-# The counter's looks at a die: each is turned, and every other one mirrored.
+# Further looks at a die that is in doubt: each is turned, and every other one mirrored.
 LOOKS = [cv2.getRotationMatrix2D((0, 0), 112 * n, 1)[:, :2] * [(-1) ** n, 1] for n in range(4)]
 FAINT = 0.12  # the least finder score that is reported
 
@@ -62,6 +62,18 @@ def standardised(crops: Any) -> Any:
     """The judge's input: each crop with its own brightness and contrast taken out."""
     crops = crops - crops.mean((1, 2, 3), keepdims=True)
     return crops / ((crops * crops).mean((1, 2, 3), keepdims=True) ** 0.5 + 4)
+
+
+def _run(net: cv2.dnn.Net, crops: Array) -> Array:
+    """The judge's or the counter's output, with a row for each crop."""
+    net.setInput(standardised(_planes(crops)))
+    return net.forward().reshape(len(crops), -1)
+
+
+def _look_around(net: cv2.dnn.Net, image: Array, places: Array) -> Array:
+    """Its output by place, and by each of the `LOOKS`."""
+    crops = [cut(image, x, y, size, turn) for x, y, size in places for turn in LOOKS]
+    return _run(net, np.stack(crops)).reshape(len(places), len(LOOKS), -1)
 
 
 def _sigmoid(logits: Array) -> Array:
@@ -133,9 +145,7 @@ class Nets:
         """Read the crop at each x, y and size. There must be at least one."""
         flip = np.array([-1.0 if mirror else 1.0, 1.0])
         crops = np.stack([cut(image, x, y, size, np.diag(flip)) for x, y, size in places[:, :3]])
-        self._judge.setInput(standardised(_planes(crops)))
-        out = self._judge.forward().reshape(len(crops), -1)
-        sizes = places[:, 2:3]
+        out, sizes = _run(self._judge, crops), places[:, 2:3]
         centres = places[:, :2] + out[:, 9:11] * flip * sizes
         return Judgements(
             chances=softmax(out[:, :7]),
@@ -148,7 +158,11 @@ class Nets:
 
     def count(self, image: Array, places: Array) -> Array:
         """For the die at each x, y and size: the logarithm of the odds of each face."""
-        crops = [cut(image, x, y, size * CLOSER, turn) for x, y, size in places for turn in LOOKS]
-        self._counter.setInput(standardised(_planes(np.stack(crops))))
-        logits: Array = self._counter.forward()[:, 1:7].reshape(-1, len(LOOKS), 6).mean(1)
-        return logits
+        logits: Array = _look_around(self._counter, image, places * [1, 1, CLOSER]).mean(1)
+        return logits[:, 1:7]
+
+    def tilts(self, image: Array, places: Array) -> Array:
+        """As the judge gives them, but from all the `LOOKS`."""
+        turned = _look_around(self._judge, image, places)[..., 12:14]
+        tilts: Array = np.einsum("lij,plj->pi", LOOKS, turned) / len(LOOKS)
+        return tilts

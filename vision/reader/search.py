@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from vision.reader import camera
 from vision.reader.decision import (
     COVERED,
     IS_DIE,
@@ -36,6 +37,7 @@ CERTAIN = 0.99  # the chance of a face, below which the counter is asked
 BLURRED = 0.21  # a sharpness, likewise: the judge can be certain that a blurred 5 is a 4
 WHOLE = 0.9  # the least chance of a die that the counter is asked about, unless it is blurred
 COUNTER, JUDGE = 0.7, 0.25  # the say of each: less than 1 in all, as both can be too sure
+SLIGHTLY = math.radians(16)  # a lean, beyond which a die's tilt is measured with more care
 LARGE_PIP = (0.3, 0.7)  # of a die's width: the finder can take such a 1 for a whole die
 
 
@@ -63,8 +65,11 @@ class Reader:
         with self._lock:
             self._nets = Nets(self._models)
 
-    def read(self, image: Array, size: float | None = None) -> Reading:
-        """Read an 8-bit BGR picture. Knowing a die's width in pixels, roughly, makes it quicker."""
+    def read(self, image: Array, size: float | None = None, earlier: Sequence[Die] = ()) -> Reading:
+        """Read an 8-bit BGR picture. Knowing a die's width in pixels, roughly, makes it quicker.
+
+        With that, some `earlier` dice under the same camera show its slant, which is no die's lean.
+        """
         if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8 or not image.size:
             raise ValueError("The reader needs a picture of 8-bit blue, green and red pixels.")
         scale = min(1.0, math.sqrt(SEARCH_PIXELS / image.shape[0] / image.shape[1]))
@@ -72,7 +77,7 @@ class Reader:
         with self._lock:
             if size:
                 found = self._nets.find(image, min(fine, AMPLE / size))
-                return self._read_places(image, _best(found, least=FAINT))
+                return self._read_places(image, _best(found, least=FAINT), earlier)
             proposed = self._first_search(image, scale * COARSE)
             if reading := self._read_large_dice(image, proposed, scale * COARSE):
                 return reading
@@ -106,7 +111,7 @@ class Reader:
         clear = all(die.confidence > DECIDED and die.size * scale > SMALL for die in reading.dice)
         return reading if len(reading.dice) >= 2 and reading.sure and clear else None
 
-    def _read_places(self, image: Array, proposed: Array) -> Reading:
+    def _read_places(self, image: Array, proposed: Array, earlier: Sequence[Die] = ()) -> Reading:
         """The likeliest places come first; their size then rules most of the others out."""
         if not len(proposed):
             return Reading()
@@ -126,7 +131,8 @@ class Reader:
             places = np.vstack([places, others])
             judgements += self._judge(image, others)
         self._count(image, judgements)
-        return decide(judgements, places[:, 3], image.shape)
+        self._measure_tilts(image, judgements, earlier)
+        return decide(judgements, places[:, 3], image.shape, earlier)
 
     def _judge(self, image: Array, places: Array) -> Judgements:
         judgements = self._nets.judge(image, places)
@@ -145,6 +151,14 @@ class Reader:
             counted = self._nets.count(image, judgements.places[hard])
             both = softmax(COUNTER * counted + JUDGE * np.log(faces[hard] + 1e-9))
             faces[hard] = both * dice[hard, None]
+
+    def _measure_tilts(self, image: Array, judgements: Judgements, earlier: Sequence[Die]) -> None:
+        """One look can be far out, so a die that seems to lean gets four more."""
+        places, tilts, frame = judgements.places, judgements.tilts, np.array(image.shape[1::-1])
+        dice = np.flatnonzero((judgements.chances[:, 0] < IS_DIE) & (judgements.covered < COVERED))
+        leaning = dice[camera.leans(places[dice, :2], tilts[dice], frame, earlier) > SLIGHTLY]
+        if len(leaning):
+            tilts[leaning] = self._nets.tilts(image, places[leaning])
 
     def _look_again(self, image: Array, places: Array, judgements: Judgements) -> None:
         """One more look, better centred and mirrored, where the first left any doubt.

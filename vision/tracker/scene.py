@@ -37,12 +37,12 @@ class Scene:
     def clear(self) -> None:
         self.watcher.clear()
         self.placings: list[Placing] = []
-        self._widths = deque[float](maxlen=25)
+        self.latest = deque[Die](maxlen=25)  # whole dice, for their width and the camera's slant
         self.unsteady = False  # a die was moving at the last reading
 
     @property
     def die_size(self) -> float | None:
-        return median(self._widths) if len(self._widths) >= ENOUGH else None
+        return median(die.size for die in self.latest) if len(self.latest) >= ENOUGH else None
 
     def stays(self, time: float) -> None:
         """The picture is as it was at the last reading, so its dice are still in sight."""
@@ -101,8 +101,8 @@ class Scene:
         came, bare, _ = self.watcher.history(die, NUDGED if again else 1)
         if came["raised"] < SURELY and (realness(die) > LIKELY or 1 - bare > SURELY):
             self.placings.append(Placing(next(self._ids), die, came, frame, time))
-            if not die.doubt and came["raised"] < 0.5:
-                self._widths.append(die.size)
+            if die.doubt in (None, "cocked") and came["raised"] < 0.5:
+                self.latest.append(die)
 
     def _is_the_same(self, old: Placing, die: Die, frame: Array, time: float) -> bool:
         """Does `old` still lie there? One that is settling may topple, and is then read anew."""

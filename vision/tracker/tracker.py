@@ -94,7 +94,7 @@ class Tracker:
         motion, scene = self._motion, self.scene
         self._last_read, time = motion.now, motion.now.time
         self._most_moved, size = 0, scene.die_size
-        scene.take(self.area.within(self._reader.read(frame, size), frame), motion)
+        scene.take(self.area.within(self._reader.read(frame, size, scene.latest), frame), motion)
         if scene.die_size and not size:
             self._reader.free_memory()
         thrown = [each.thrown > 0.5 for each in scene.placings if each.since == time]
@@ -106,7 +106,8 @@ class Tracker:
         self.busy, self.phase = bool(motion.moving.any()), "reading" if on_its_way else "waiting"
         doubtful = (each for each in scene.placings if each.state == "lying" and each.die.doubt)
         doubted = time - max((each.since for each in doubtful), default=-math.inf)
-        self._look_again_at = time + SECOND_LOOK if scene.unsteady or doubted < CLEARS else math.inf
+        is_open = scene.unsteady or any(thrown) or doubted < CLEARS
+        self._look_again_at = time + SECOND_LOOK if is_open else math.inf
         moving = on_its_way or doubted < SECOND_LOOK or (self.busy and cover > 0)
         placings, lost = tuple(map(copy, scene.placings)), scene.watcher.lost
         rest = Rest(time, frame, self.area, placings, side, cover, lost, moving, self._began)

@@ -15,7 +15,8 @@ from tests.vision.reader import scenes
 from vision.media import photo
 from vision.reader import camera
 from vision.reader.decision import decide
-from vision.reader.nets import CROP, MODELS, Judgements
+from vision.reader.nets import CROP, MODELS, Judgements, Nets
+from vision.reading import Die
 from vision.render.table import SimulatedTable
 from vision.render.tray import Piece
 
@@ -253,8 +254,16 @@ def test_under_a_wide_lens_flat_dice_are_sure_and_cocked_ones_are_not(reader, co
     assert fewest <= sum(reader.read(picture, dice[0, 2]).sure for picture, dice in trays) <= most
 
 
-def leans(centres, degrees):
-    found = camera.leans(np.array(centres), np.radians(degrees), np.array([640, 480]))
+def test_four_more_looks_agree_on_the_way_that_a_die_leans():
+    nets = Nets(MODELS)
+    for seed in range(1000, 1006):
+        picture, dice = scenes.tray(seed, cocked=True)
+        once = nets.judge(picture, dice[:1, :3])
+        assert nets.tilts(picture, once.places) == pytest.approx(once.tilts, abs=np.radians(15))
+
+
+def leans(centres, degrees, earlier=()):
+    found = camera.leans(np.array(centres), np.radians(degrees), np.array([640, 480]), earlier)
     return np.degrees(found).round().tolist()
 
 
@@ -262,6 +271,12 @@ def test_a_slant_that_all_dice_share_is_the_cameras():
     middle = [(320, 240)] * 3
     assert leans(middle, [(0, -40), (0, -40), (35, -40)]) == [0, 0, 35]
     assert leans(middle[:1], [(0, -40)]) == [40]
+
+
+@pytest.mark.parametrize(("tilt", "lean"), [((0, -30), 0), ((0, 0), 30)])
+def test_earlier_dice_show_the_slant_for_a_die_that_lies_alone(tilt, lean):
+    earlier = [Die(1, 320, 240, 40, 1, tilt=(0, np.radians(-30)))] * 3
+    assert leans([(320, 240)], [tilt], earlier) == [lean]
 
 
 def test_a_die_at_the_edge_that_looks_flat_leans_on_the_wall():

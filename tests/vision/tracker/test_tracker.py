@@ -1,7 +1,7 @@
 """What the tracker reports of a simulated table, rest by rest."""
 
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ from vision.reader.search import Reader
 from vision.reading import Die, Reading
 from vision.render.table import FPS, SimulatedTable
 from vision.tracker.__main__ import main as draw
-from vision.tracker.motion import Motion
+from vision.tracker.motion import Glance, Motion
 from vision.tracker.placing import Placing
 from vision.tracker.tracker import Tracker
 from vision.tracker.watcher import HAND, MAPS, WAYS, History
@@ -119,6 +119,19 @@ def test_a_die_that_tumbles_on_the_spot_counts_as_it_stops(reader):
     tracker = Tracker(reader)
     rests = [tracker.update(frame, n / FPS) for n, frame in enumerate(tumbling_on_the_spot())]
     assert sorted(lying([rest for rest in rests if rest][-1]).values()) == [1, 1, 1, 1, 2, 5]
+
+
+def test_a_throw_is_read_again_though_the_thumbnails_show_no_change(watched, monkeypatch):
+    frames = chain(watched.table.throw([5]), watched.table.wait(2))
+    while not came(watched.do([next(frames)], settle=0)) or watched.tracker.busy:
+        pass
+    monkeypatch.setattr(Glance, "differs", lambda glance, _: glance.thumbnail[..., 0] * 0)
+    piece = watched.table.dice[0]
+    piece.face, piece.sprite = 4, None  # it topples on the spot
+    watched.do(settle=1)
+    assert [each.die.face for each in watched.tracker.scene.placings if each.state == "lying"] == [
+        4
+    ]
 
 
 @pytest.mark.parametrize("side", [0, 90, 200, 270])
