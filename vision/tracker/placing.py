@@ -15,6 +15,7 @@ State = Literal["lying", "hidden", "gone"]
 COVERED = 0.05  # the say of a reading of a die that is partly covered
 SURELY = 0.99  # a chance
 SETTLING = 0.6  # seconds after it came, in which a die may yet slide, or topple onto another face
+BRIEFLY = 3.0  # seconds in which a die can hardly have been taken and thrown again
 TURNED = 3.0  # die widths from its place, at which fingers that turn a die may leave it
 TOGETHER = 1.5  # seconds within which the dice of one throw come to rest
 
@@ -30,9 +31,10 @@ class Placing:
     def __init__(
         self, number: int, die: Die, came: dict[str, float], frame: Array, time: float
     ) -> None:
-        self.id, self.since = number, time
+        self.id, self.die, self.since = number, die, time
         self.came = came  # the chance of each way in which it may have come
         self.forget()
+        self.show(time)
         self.read(die, frame, time)
 
     def forget(self) -> None:
@@ -42,6 +44,8 @@ class Placing:
 
     def read(self, die: Die, frame: Array, time: float) -> None:
         """One clear reading outweighs many that are blurred or in a shadow."""
+        if self.state == "hidden" and die.doubt == "covered" and die.face != self.die.face:
+            return  # too little shows to tell which die it is
         if not self.is_sure(time):  # a later look may catch it as fingers tip it
             say = (COVERED if die.doubt == "covered" else 1) / (1.03 - die.confidence) ** 2
             self._sums = self._sums + say * np.array([*die.chances, realness(die)])
@@ -61,6 +65,9 @@ class Placing:
 
     def is_sure(self, time: float) -> bool:
         return time - self.since > SETTLING and self.die.confidence > SURELY and not self.die.doubt
+
+    def is_just_thrown(self, time: float) -> bool:
+        return time - self.since < BRIEFLY and self.thrown > 0.5
 
     def show(self, time: float) -> None:
         self.state: State = "lying"

@@ -14,10 +14,9 @@ from vision.tracker.watcher import Watcher
 
 # In die widths.
 IN_PLACE = 0.45  # by which a die may be nudged, and still be the same placing
-UNMOVED = 0.3  # within which a die that was hidden is back in its place
+UNMOVED = 0.12  # within which a thrown die hardly ever lands where another lay
 APART = 0.85  # two dice cannot lie closer
 # In seconds.
-BRIEFLY = 2.5  # in which a die can hardly have been taken and thrown again
 REMEMBERED = 8.0  # for which a die that has gone is still reported, as it may have been knocked
 LONGEST_HIDDEN = 15.0  # after which a die is taken to have gone
 # Chances.
@@ -98,6 +97,9 @@ class Scene:
     def _add(self, die: Die, nearest: Placing | None, frame: Array, time: float) -> None:
         """Unless it lies on a hand, or is no die."""
         again = nearest and nearest.die.face == die.face and die.distance(nearest.die) < IN_PLACE
+        # The watcher may still have in mind the throw of a die that fingers now turn or half hide.
+        near = (each for each in self.placings if die.distance(each.die) < IN_PLACE)
+        again = again or any(each.is_just_thrown(time) and each.is_sure(time) for each in near)
         came, bare, _ = self.watcher.history(die, NUDGED if again else 1)
         if came["raised"] < SURELY and (realness(die) > LIKELY or 1 - bare > SURELY):
             self.placings.append(Placing(next(self._ids), die, came, frame, time))
@@ -114,16 +116,21 @@ class Scene:
         # The pattern of a 4 is much like a 5's, so clear readings of the faces outweigh it.
         may_match = same_face or not (old.is_sure(time) and die.confidence > CLEARLY)
         alike = may_match and old.template.find(frame, die.x, die.y)[0] > ALIKE
-        if old.state == "lying" and (alike or old.came["raised"] > 0.5):
-            return alike
-        just_thrown = age < BRIEFLY and old.thrown > 0.5
-        no_new_throw = just_thrown or self.watcher.history(die).came["put"] > 0.5
-        if old.state == "hidden":  # any one of the three can be wrong
-            return same_face and sum([alike, gap < UNMOVED, no_new_throw]) >= 2
-        if age < SETTLING and die.confidence > CLEARLY:
-            old.forget()
+        in_sight, unmoved = old.state == "lying", gap < UNMOVED
+        if old.came["raised"] > 0.5:
+            return in_sight and alike
+        if in_sight and age < SETTLING:
+            if die.confidence > CLEARLY and not alike:
+                old.forget()
+            return True
+        if not (same_face or (in_sight and alike)):
+            return False
         # A die may land on a pattern in the cloth that looked a little like one.
-        return age < SETTLING or (same_face and (old.real > 0.5 or no_new_throw))
+        stayed = in_sight and (alike or old.real > 0.5)
+        if old.is_just_thrown(time) or (unmoved and (stayed or alike)):
+            return True
+        came = self.watcher.history(die, NUDGED if stayed else 1).came
+        return came["rolled"] + came["cup"] < 0.5
 
 
 def _is_steady(die: Die, frame: Array, before: Array) -> bool:

@@ -345,23 +345,50 @@ def test_a_pattern_keeps_a_missed_die_in_sight_unless_its_place_looks_bare(
     assert bool(lying(watched.do(settle=5)[-1])) == is_in_sight
 
 
-def placings_after(first, second, seconds):
-    """Two readings, in unlike pictures. The watcher says that all dice rolled."""
-    scene = Tracker().scene
-    scene.watcher.history = lambda *_: History(dict.fromkeys(WAYS, 0) | {"rolled": 1}, 0, 0)
-    for time, die in ((0, first), (seconds, second)):
-        picture = np.random.default_rng(time).integers(0, 255, (120, 160, 3), np.uint8)
-        scene.take(Reading((die,)), Motion(picture, time))
-    return {each.id: each.die.face for each in scene.placings if each.state == "lying"}
+def placings_after(*readings):
+    """Each is a time, a die or None, and the watcher's odds that it rolled. No two look alike."""
+    scene, rng = Tracker().scene, np.random.default_rng(0)
+    for time, die, odds in readings:
+
+        def history(_, put=1, odds=odds):
+            came = {"rolled": odds / (odds + put), "put": put / (odds + put)}
+            return History(dict.fromkeys(WAYS, 0) | came, 0, 0)
+
+        scene.watcher.history = history
+        picture = rng.integers(0, 255, (120, 160, 3), np.uint8)
+        scene.take(Reading((die,) if die else ()), Motion(picture, time))
+    in_sight = (each for each in scene.placings if each.state == "lying")
+    return {each.id: (each.die.face, max(WAYS, key=each.came.get)) for each in in_sight}
 
 
 SIX = Die(6, 80, 60, 30, 0.999, None, (0, 0, 0, 0, 0, 1))
+FOUR = Die(4, 80, 60, 30, 0.999, None, (0, 0, 0, 1, 0, 0))
 FAINT_ONE = Die(1, 80, 60, 30, 0.3, "unclear", (1, 0, 0, 0, 0, 0))
+HALF_COVERED = replace(FAINT_ONE, x=90, doubt="covered")
 
 
 def test_a_die_that_was_half_covered_is_the_same_placing_when_it_shows():
-    assert placings_after(replace(FAINT_ONE, x=98, doubt="covered"), SIX, seconds=2) == {1: 6}
+    assert placings_after((0, replace(HALF_COVERED, x=98), 999), (2, SIX, 999)) == {
+        1: (6, "rolled")
+    }
 
 
 def test_a_die_that_lands_on_a_pattern_in_the_cloth_is_new():
-    assert placings_after(FAINT_ONE, SIX, seconds=4) == {2: 6}
+    assert placings_after((0, FAINT_ONE, 999), (4, SIX, 999)) == {2: (6, "rolled")}
+
+
+@pytest.mark.parametrize(
+    ("shift", "odds", "placings"),
+    [(8, 999, {2: (6, "rolled")}), (8, 9, {1: (6, "put")}), (1, 999, {1: (6, "put")})],
+)
+def test_a_die_is_thrown_to_nearly_where_one_with_its_face_lay(shift, odds, placings):
+    assert placings_after((0, SIX, 0), (2, replace(SIX, x=80 + shift), odds)) == placings
+
+
+@pytest.mark.parametrize(("seconds", "way"), [(1.5, "put"), (4, "rolled")])
+def test_a_finger_that_hides_two_pips_just_after_a_throw_throws_no_four(seconds, way):
+    assert placings_after((0, SIX, 999), (seconds, FOUR, 20)) == {2: (4, way)}
+
+
+def test_a_glimpse_of_other_pips_does_not_bring_a_hidden_die_back():
+    assert placings_after((0, SIX, 0), (1, None, 0), (2, HALF_COVERED, 0)) == {}
