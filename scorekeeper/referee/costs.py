@@ -14,6 +14,8 @@ VERY_CLEAR = 5.2  # instead, if a die was knocked, or the rival saves a turn fro
 OPEN = 7.0  # for dice to be no throw for good, with nothing in the log
 BEAM = 9.5  # for the other to be dropped
 
+ODD = 7.0  # if even the best explanation costs more, the true one may not have been thought of
+
 # The camera.
 WRONG = 6.4  # it is wrong, however sure it was
 APART = 0.22  # not a cost: how much each further die that came at once counts as a witness

@@ -182,8 +182,11 @@ def _search(
     step = Step.of(
         partial(throws.explain, evidence=evidence), _facts(memory, sighting), memory, log
     )
-    sides = {**memory.sides, step.move.id: sighting.side} if sighting.thrown else memory.sides
-    return replace(memory, sides=sides, last=sighting.again(), put_off=None), step
+    if sighting.thrown:
+        memory = replace(memory, sides={**memory.sides, step.move.id: sighting.side})
+        if step.taken.why != "tidied" and min(each.total for each in step.candidates) > costs.ODD:
+            step = step._replace(move=replace(step.move, unresolved=True))
+    return replace(memory, last=sighting.again(), put_off=None), step
 
 
 def _can_wait(beam: Beam, sighting: Sighting, waited: float) -> bool:

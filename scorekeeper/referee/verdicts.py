@@ -42,7 +42,8 @@ class OpenMove:
     facts: Doubt  # what was seen; its kind is the trouble that the camera reported, if any
     before: Hypothesis | None = None  # that the best came from; None if it came before a restart
     explain: Explain = lambda _: []
-    unresolved: bool = False  # a rival has left the beam without being refuted, so its mark stays
+    # Its mark stays: nothing explained it well, or a rival has left the beam without being refuted.
+    unresolved: bool = False
 
 
 def rivals(beam: Beam, moves: Sequence[OpenMove]) -> dict[int, list[Hypothesis]]:
@@ -117,7 +118,7 @@ def first(
 ) -> Move:
     """The entry for the latest sighting or press. `candidates` are all that were tried."""
     others = [each.explanations[-1] for each in close]
-    if not others and taken.why not in WAITS + SURPRISES:
+    if not (others or move.unresolved or taken.why in WAITS + SURPRISES):
         step, *more = taken.steps or (None,)
         return step if isinstance(step, ThrowDice | Bank) and not more else Verdict((taken,))
     answers = _answers(

@@ -268,6 +268,18 @@ def test_a_die_slips_from_the_hand_before_the_throw_and_is_picked_up(tray):
     assert (tray.game.turn_points, tray.status.questions, tray.marks) == (1050, 0, [])
 
 
+def test_a_throw_that_nothing_explained_well_keeps_its_mark_when_its_rivals_have_gone(tray):
+    tray.turn("111136")
+    tray.press()
+    tray.move("111136")
+    tray.lift("11136")
+    tray.throw("12256")  # the sixth lands where the other 1 lay, and seems never to have moved
+    tray.lift("226")
+    tray.throw("336")
+    tray.turn("223346", "223346")
+    assert tray.marks
+
+
 def test_a_spare_die_that_lies_in_view_is_never_counted():
     tray = Tray(dice=5)
     tray.throw("123456", "put")
