@@ -15,6 +15,8 @@ from vision.reading import Array, Die
 LENSES = np.linspace(0, 1.8, 7)
 OVERRATED = 2  # of those lenses: how much wider one die alone may make it seem
 OUTLIER = math.radians(25)  # a die that leans further says nothing about the camera
+FEW = 2  # so few dice cannot outvote a cocked one, and need earlier dice to show the slant
+RECENT = 7  # of those earlier dice, the last ones count, since the camera may have been moved
 OFF_CENTRE = 0.25  # of the longer side; nearer the middle, too little of a side shows to read
 SIDE_ANGLE = math.radians(50)  # the most that the nearest side can be turned from the lens
 
@@ -31,9 +33,10 @@ def leans(centres: Array, tilts: Array, frame: Array, earlier: Sequence[Die] = (
     """Each die's lean, under the lens and the slant that leave the dice flattest.
 
     The slants that are tried are none, and each that would make one of the dice flat. A slant
-    counts as one more outlier, so it takes two dice to show one. `earlier` dice help with that.
+    counts as one more outlier, so it takes two dice to show one.
     """
-    known = np.array([(die.x, die.y, *die.tilt) for die in earlier]).reshape(-1, 4)
+    recent = list(earlier)[-RECENT:] if len(centres) <= FEW else []
+    known = np.array([(die.x, die.y, *die.tilt) for die in recent]).reshape(-1, 4)
     every = np.vstack([np.hstack([centres, tilts]), known])
     unexplained = every[:, 2:] - _outward(every[:, :2], frame)
     slants = np.concatenate([np.zeros((len(LENSES), 1, 2)), unexplained], axis=1)

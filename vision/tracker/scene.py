@@ -125,7 +125,7 @@ class Scene:
             return True
         if not (same_face or (in_sight and alike)):
             return False
-        # A die may land on a pattern in the cloth that looked a little like one.
+        # What did not look much like a die may have been the cloth, on which one has now landed.
         stayed = in_sight and (alike or old.real > 0.5)
         if old.is_just_thrown(time) or (unmoved and (stayed or alike)):
             return True

@@ -279,6 +279,13 @@ def test_earlier_dice_show_the_slant_for_a_die_that_lies_alone(tilt, lean):
     assert leans([(320, 240)], [tilt], earlier) == [lean]
 
 
+def test_dice_lie_flat_under_a_camera_that_has_been_aimed_anew():
+    before = [Die(1, 320, 240, 40, 1, tilt=(0, 0))] * 25
+    assert leans([(320, 240)] * 3, [(0, -30)] * 3, before) == [0, 0, 0]
+    one_throw = [Die(1, 320, 240, 40, 1, tilt=(0, np.radians(-30)))] * 5
+    assert leans([(320, 240)], [(0, -30)], before + one_throw) == [0]
+
+
 def test_a_die_at_the_edge_that_looks_flat_leans_on_the_wall():
     *others, last = leans([(600, 240), (320, 20), (40, 240)], [(28, 0), (0, -22), (5, 0)])
     assert (max(others), last) == (0, 33)
