@@ -71,7 +71,8 @@ class Step(NamedTuple):
         beam = advance(candidates, move_id)
         taken = beam[0].explanations[-1]
         before = next(each.parent for each in candidates if each.explanation is taken)
-        return cls(candidates, beam, taken, OpenMove(move_id, facts, before, explain))
+        move = OpenMove(move_id, facts, before, explain, waited=taken.why in verdicts.WAITS)
+        return cls(candidates, beam, taken, move)
 
 
 def await_dice(memory: Memory, time: float) -> Memory:

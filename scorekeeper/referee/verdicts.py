@@ -42,6 +42,7 @@ class OpenMove:
     facts: Doubt  # what was seen; its kind is the trouble that the camera reported, if any
     before: Hypothesis | None = None  # that the best came from; None if it came before a restart
     explain: Explain = lambda _: []
+    waited: bool = False  # at first it was a throw that waited for a die
     # Its mark stays: nothing explained it well, or a rival has left the beam without being refuted.
     unresolved: bool = False
 
@@ -149,7 +150,8 @@ def revised(
     old: Verdict, taken: Explanation, others: list[Explanation], move: OpenMove
 ) -> Verdict | None:
     """The entry that brings the log up to date on an earlier move, if it is behind."""
-    marked = bool(others) or move.unresolved or taken.why in SURPRISES
+    disowned = move.waited and move.facts.seen > 1 and taken.why == "tidied"
+    marked = bool(others) or move.unresolved or taken.why in SURPRISES or disowned
     standing: Literal["marked", "clear"] = "marked" if marked else "clear"
     answers = _extended(old.explanations, [*others, NOTHING] if marked else [])
     close = set(_positions(answers, others))

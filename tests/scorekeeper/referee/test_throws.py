@@ -268,6 +268,25 @@ def test_a_die_slips_from_the_hand_before_the_throw_and_is_picked_up(tray):
     assert (tray.game.turn_points, tray.status.questions, tray.marks) == (1050, 0, [])
 
 
+def test_a_die_that_slips_after_a_press_has_cleared_the_keepers_away_leaves_the_bank_alone(tray):
+    tray.throw("111123")
+    tray.take("23")
+    tray.throw("45")
+    tray.press()
+    tray.turn("6", waits=False)
+    tray.turn("133455")
+    assert tray.standing == ([1150, 0], 1, 200)
+
+
+def test_dice_that_rolled_keep_their_mark_when_the_rest_of_their_throw_never_shows(tray):
+    tray.throw("2224", waits=False)
+    tray.take("22")
+    tray.throw("2", "put")
+    tray.throw("2", "put")
+    tray.turn("133466")
+    assert tray.marks
+
+
 def test_a_throw_that_nothing_explained_well_keeps_its_mark_when_its_rivals_have_gone(tray):
     tray.turn("111136")
     tray.press()
