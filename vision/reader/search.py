@@ -163,12 +163,12 @@ class Reader:
     def _look_again(self, image: Array, places: Array, judgements: Judgements) -> None:
         """One more look, better centred and mirrored, where the first left any doubt.
 
-        One look alone cannot dismiss a place that the finder likes.
+        One look alone cannot dismiss a place that the finder likes, and easily does a faint one.
         """
         shift = np.abs(judgements.places - places[:, :3]).max(1) / places[:, 2]
         unsettled = (judgements.chances.max(1) < DECIDED) | (shift > 0.2)
         unsettled |= judgements.covered > COVERED
-        dismissed = judgements.chances[:, 0] > DECIDED
+        dismissed = judgements.chances[:, 0] > np.where(places[:, 3] < WEAK, IS_DIE, DECIDED)
         again = np.where(dismissed, places[:, 3] > PROMISING, unsettled)
         if again.any():
             closer = self._nets.judge(image, judgements.places[again], mirror=True)

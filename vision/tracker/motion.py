@@ -68,7 +68,9 @@ class Motion:
         quiet = sorted(self._peaks)[len(self._peaks) // 8] if len(self._peaks) > 8 else 0
         self._noise = min(max(ABOVE_NOISE * quiet, FAINTEST), NOISIEST)
         was_moving, self.moving = self.moving.any(), change > self._noise
-        if self.has_changed(self._last_kept) or (was_moving and not self.moving.any()):
+        moves = bool(self.moving.any())
+        changed = moves if self._last_kept is self.before else self.has_changed(self._last_kept)
+        if changed or (was_moving and not moves):
             self.kept.append((time, self.now.thumbnail))
             self._last_kept = self.now
 
