@@ -87,7 +87,8 @@ class Tracker:
             self.phase = "reading"
         if moved < CALM * self._most_moved:  # dice on a tray that is held never quite stop
             return True
-        is_due = (arrived and waited >= SOONEST) or time >= self._look_again_at
+        landed = arrived and waited >= SOONEST and self.scene.watcher.sees_a_throw
+        is_due = landed or time >= self._look_again_at
         return (is_due and not rolling) or min(waited, time - self._stirred_at) > LATEST
 
     def _read(self, frame: Array) -> Rest | None:

@@ -114,6 +114,12 @@ class Watcher:
         return np.asarray(cv2.resize(self.maps[HAND], shape[::-1]) > 0)
 
     @property
+    def sees_a_throw(self) -> bool:
+        """Is there a place where a die has lately been thrown, more likely than not?"""
+        rolled, cup, put, raised, knocked, bare = np.exp(self.maps[: len(WAYS) + 1])
+        return bool((rolled + cup + knocked > put + raised + bare).any())
+
+    @property
     def lost(self) -> float:
         """The chance that a die of the last throw rolled out of view."""
         return 1 - 1 / (1 + float(np.exp(self.maps[LOST]).sum()))

@@ -1,7 +1,7 @@
 """What the tracker reports of a simulated table, rest by rest."""
 
 from dataclasses import replace
-from itertools import chain, islice, pairwise
+from itertools import chain, cycle, islice, pairwise
 
 import cv2
 import numpy as np
@@ -201,6 +201,20 @@ def test_an_arm_that_has_long_rested_in_the_tray_hides_no_throw(watched):
     watched.land_at([(420, 100), (520, 160)])
     rests = watched.throw([2, 5])
     assert (came(rests), rests[-1].cover < 0.02) == ({"rolled": [2, 5]}, True)
+
+
+def test_a_throw_is_read_at_once_beside_an_arm_that_never_rests(watched):
+    depths = cycle([0.24, 0.28, 0.32, 0.36, 0.2])
+
+    def beside_the_arm(frames):
+        for frame in frames:
+            watched.table.lean_on_edge(next(depths))
+            yield frame
+
+    watched.table.side = 0
+    watched.land_at([(420, 100), (520, 160)])
+    actions = watched.table.wait(1.6), watched.table.throw([2, 5]), watched.table.wait(0.27)
+    assert came(watched.do(*map(beside_the_arm, actions), settle=0)) == {"rolled": [2, 5]}
 
 
 def test_poor_looks_at_a_die_do_not_spoil_a_clear_one():
