@@ -45,7 +45,6 @@ NO_HOT_DICE = 3.0  # instead, if all the dice could have been
 MIXED_UP = 1.0  # a keeper that was moved has been taken for another die
 MIND_CHANGED = 2.0  # a die was set aside, and then thrown after all
 SOME_LIFTED = 5.5  # some keepers were left in view, and others lifted
-CLEARED = 2.0  # the table was cleared in mid-turn, though earlier keepers had been left on it
 TOO_SOON = 6.0  # the dice before had only just stopped
 SNATCHED = 4.0  # they were taken up again before the hand had ever left
 PLAYED_ON = 1.0  # people count a die that is cocked

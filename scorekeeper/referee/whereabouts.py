@@ -157,10 +157,8 @@ class Whereabouts:
                 spare = costs.SPARE
             else:
                 cost, why = cost + costs.LEFTOVER, "leftover"
-        in_sight, lifted = len(now) < len(keep), 0
-        missed = [die for die in away if die.kept and die.placing != NOWHERE]
-        if keep and missed and not lying and not any(_out_of_sight(d, sighting) for d in missed):
-            cost += costs.CLEARED
+        in_sight = len(now) < len(keep)
+        lifted = 0
         away.sort(key=lambda die: not _out_of_sight(die, sighting))
         for face, kept in [(face, False) for face in now] + [(face, True) for face in earlier]:
             die = next((d for d in away if (d.face, d.kept) == (face, kept)), Die(face=face))

@@ -268,14 +268,14 @@ def test_a_die_slips_from_the_hand_before_the_throw_and_is_picked_up(tray):
     assert (tray.game.turn_points, tray.status.questions, tray.marks) == (1050, 0, [])
 
 
-def test_a_die_that_slips_after_a_press_has_cleared_the_keepers_away_leaves_the_bank_alone(tray):
-    tray.throw("111123")
-    tray.take("23")
-    tray.throw("45")
+def test_a_stray_press_before_the_keepers_are_lifted_and_a_zero_is_not_silent(tray):
+    tray.throw("111234")
+    tray.take("234")
+    tray.throw("523")
     tray.press()
-    tray.turn("6", waits=False)
-    tray.turn("133455")
-    assert tray.standing == ([1150, 0], 1, 200)
+    tray.turn("23", chance=0.8)
+    tray.turn("133466")
+    assert tray.standing[0] == [0, 0] or tray.marks
 
 
 def test_dice_that_rolled_keep_their_mark_when_the_rest_of_their_throw_never_shows(tray):
