@@ -73,7 +73,7 @@ class Tracker:
 
     def _is_time_to_read(self, time: float) -> bool:
         motion, waited = self._motion, time - self._last_read.time
-        self._most_moved = max(self._most_moved, moved := np.count_nonzero(motion.moving))
+        self._most_moved = max(self._most_moved, moved := int(np.count_nonzero(motion.moving)))
         if not moved:
             changed = self.busy and (self.scene.unsteady or motion.has_changed(self._last_read))
             self.busy = changed or self.phase != "waiting"
