@@ -163,7 +163,8 @@ class Reader:
     def _look_again(self, image: Array, places: Array, judgements: Judgements) -> None:
         """One more look, better centred and mirrored, where the first left any doubt.
 
-        One look alone cannot dismiss a place that the finder likes, and easily does a faint one.
+        One look alone cannot dismiss a place that the finder likes. A faint place is dismissed if
+        it is more likely no die than a die.
         """
         shift = np.abs(judgements.places - places[:, :3]).max(1) / places[:, 2]
         unsettled = (judgements.chances.max(1) < DECIDED) | (shift > 0.2)
